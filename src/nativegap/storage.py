@@ -1,0 +1,115 @@
+"""Reading and writing files so that nothing half-written looks complete."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from nativegap.errors import UserError
+
+MAX_FILE_BYTES = 2**30
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path for a file or folder, which becomes `path` if the block succeeds."""
+    scratch = path.with_name(f".{path.name}.partial")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _remove(scratch)
+    try:
+        yield scratch
+        if scratch.is_dir():
+            _remove(path)
+        else:
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        _remove(scratch)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str | Iterable[str]) -> None:
+    # A lone surrogate has no UTF-8 form; its backslash escape is also valid JSON.
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        file.writelines([text] if isinstance(text, str) else text)
+
+
+def write_json(path: Path, value: Any, indent: int | None = 2) -> None:
+    write_text(path, [json.dumps(value, ensure_ascii=False, indent=indent), "\n"])
+
+
+def write_json_lines(path: Path, rows: Iterable[Any]) -> None:
+    write_text(path, (json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, with or without a BOM, with its line ends as LF."""
+    if not path.is_file():
+        problem = "is a folder, not a file" if path.is_dir() else "does not exist"
+        raise UserError(f"{path} {problem}. Check the path; it is relative to {Path.cwd()}.")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise UserError(f"{path} is larger than the limit of 1 GiB. Split it into smaller files.")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UserError(
+            f"{path}, line {line}: the text is not UTF-8. Save the file with UTF-8 encoding "
+            '(in Excel, as "CSV UTF-8").'
+        ) from error
+
+
+def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise UserError(
+            f"{path}, line {first_line + error.lineno - 1}, column {error.colno}: this is not "
+            f"valid JSON ({error.msg}). Correct it there, or export the file again."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise UserError(
+            f"{path}: the JSON is nested too deeply or holds an oversized number. "
+            "Check that this is the right file."
+        ) from error
+
+
+def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), path)
+
+
+def read_json_lines(path: Path) -> list[Any]:
+    # Not splitlines(): it also breaks at U+2028, which JSON strings may hold.
+    lines = enumerate(read_text(path).split("\n"), start=1)
+    return [parse_json(line, path, number) for number, line in lines if line.strip()]
+
+
+def check_version(record: Any, newest: int, path: Path) -> None:
+    """Refuse a stored record that this release cannot read whole."""
+    version = record.get("format_version") if isinstance(record, Mapping) else None
+    if not isinstance(version, int):
+        raise UserError(f"{path} has no format_version. Use a file that nativegap wrote.")
+    if version > newest:
+        raise UserError(
+            f"{path} has format version {version}, and this release reads up to {newest}. "
+            "Upgrade nativegap."
+        )
+
+
+def digest(value: Any, length: int = 16) -> str:
+    """A stable name for a JSON value."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]

@@ -1,0 +1,1 @@
+"""Spans, words, sentences, and a text paired with its translation."""
