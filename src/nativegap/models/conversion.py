@@ -1,0 +1,95 @@
+"""Converting a Hugging Face model for CTranslate2, once, into the cache."""
+
+import atexit
+import logging
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from nativegap.cache import cache_folder
+from nativegap.errors import UserError
+from nativegap.models.pretrained import Pretrained
+from nativegap.storage import digest, replacing
+
+log = logging.getLogger(__name__)
+
+_SEAL = "checksum"
+
+
+def converted(
+    model: Pretrained,
+    precision: str,
+    cache_dir: str | None,
+    layers: int | None = None,
+    add_files: Callable[[Path], None] | None = None,
+) -> Path:
+    """The folder of the converted model, cut to `layers` if given.
+
+    Parallel jobs wait for one conversion, and a damaged one is made again.
+    """
+    name = digest([model.fingerprint, precision, layers, add_files and add_files.__name__])
+    folder = cache_folder(cache_dir) / "ctranslate2-v1" / name
+
+    def build(folder: Path) -> Path:
+        log.info("Converting %s to %s. This happens once.", model.name, precision)
+        with replacing(folder) as scratch:
+            _convert(model, precision, layers, scratch)
+            if add_files:
+                add_files(scratch)
+            (scratch / _SEAL).write_bytes(_checksum(scratch))
+        return folder
+
+    if _is_whole(folder):
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            return folder if _is_whole(folder) else build(folder)
+    except OSError as error:
+        log.warning(
+            "The converted model cannot be kept in %s (%s), so it is made for this run alone. "
+            "Free some space or pass cache_dir=ANOTHER_FOLDER.",
+            folder.parent,
+            error.strerror,
+        )
+        temporary = Path(tempfile.mkdtemp(prefix="nativegap-"))
+        atexit.register(shutil.rmtree, temporary, ignore_errors=True)
+        return build(temporary / name)
+
+
+def _checksum(folder: Path) -> bytes:
+    value = 0
+    for path in sorted(set(folder.iterdir()) - {folder / _SEAL}):
+        with path.open("rb") as file:
+            while block := file.read(2**22):
+                value = zlib.crc32(block, value)
+    return b"%08x" % value
+
+
+def _is_whole(folder: Path) -> bool:
+    return (folder / _SEAL).is_file() and (folder / _SEAL).read_bytes() == _checksum(folder)
+
+
+def _convert(model: Pretrained, precision: str, layers: int | None, folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    class Converter(TransformersConverter):
+        def load_model(self, model_class: Any, _path: str, **_options: Any) -> Any:
+            depth = {} if layers is None else {"num_hidden_layers": layers}
+            return model.load(model_class, dtype="float32", **depth)
+
+        def load_tokenizer(self, tokenizer_class: Any, _path: str, **_options: Any) -> Any:
+            return model.load(tokenizer_class)
+
+    try:
+        Converter(str(model.folder)).convert(str(folder), quantization=precision)
+    except (ValueError, NotImplementedError) as error:
+        raise UserError(
+            f'CTranslate2 cannot run the model "{model.name}": {str(error)[:100]}. '
+            "Choose a model of an architecture that it supports."
+        ) from error

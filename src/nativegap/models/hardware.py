@@ -1,0 +1,38 @@
+"""Choosing the device and the number format."""
+
+import os
+from functools import cache
+from typing import Literal
+
+from nativegap.errors import UserError
+
+Device = Literal["auto", "cpu", "cuda", "mps"]
+Precision = Literal["auto", "int8", "float16", "bfloat16", "float32"]
+
+
+@cache
+def resolve_device(device: Device) -> str:
+    if device in ("cpu", "mps"):
+        return device
+    import ctranslate2  # answers in a tenth of the time that importing torch takes
+
+    if ctranslate2.get_cuda_device_count():
+        import torch
+
+        if torch.cuda.is_available():
+            return "cuda"
+    if device == "cuda":
+        raise UserError(
+            "device=cuda was asked for, but PyTorch sees no GPU. Install a CUDA build of torch, "
+            "or pass device=cpu."
+        )
+    return "cpu"
+
+
+def thread_count() -> int:
+    """The cores given to this job; Slurm and joblib both give fewer than the machine has."""
+    if (requested := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
+        return max(1, int(requested))
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,88 @@
+"""A model on the Hugging Face Hub or in a folder."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from nativegap.errors import UserError
+from nativegap.storage import digest, read_json
+
+_MODEL_SUFFIXES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm"}
+
+
+class ModelUnavailable(UserError):
+    """The Hub has no such model, or cannot be reached."""
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str
+    revision: str | None = None
+
+    @property
+    def is_local(self) -> bool:
+        return Path(self.name).expanduser().is_dir()
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where config.json is. A Hub model stays at the commit that was first downloaded."""
+        if self.is_local:
+            folder = Path(self.name).expanduser()
+            if not (folder / "config.json").is_file():
+                inner = folder / "model"
+                remedy = f"Use {inner}." if inner.is_dir() else "Give a Hugging Face model folder."
+                raise UserError(f"{folder} has no config.json. {remedy}")
+            return folder
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        try:
+            config = try_to_load_from_cache(self.name, "config.json", revision=self.revision)
+            if not isinstance(config, str):
+                config = hf_hub_download(self.name, "config.json", revision=self.revision)
+        except Exception as error:  # the client raises its HTTP library's errors as well as its own
+            raise ModelUnavailable(
+                f'The model "{self.name}" is not a folder and could not be fetched from the '
+                f"Hugging Face Hub ({type(error).__name__}). Check the name and the network."
+            ) from error
+        return Path(config).parent
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return dict(read_json(self.folder / "config.json"))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the weights or the tokenizer do, and not when a folder is moved."""
+        if not self.is_local:
+            return f"{self.name}@{self.folder.name[:12]}"
+        contents = {}
+        for path in self.folder.iterdir():
+            if path.is_file() and path.suffix in _MODEL_SUFFIXES:
+                with path.open("rb") as file:
+                    contents[path.name] = hashlib.file_digest(file, "sha1").hexdigest()
+        return f"local@{digest(contents, 12)}"
+
+    def load(self, loader: Any, **options: Any) -> Any:
+        """Call `loader.from_pretrained`, without ever running code that comes with the model."""
+        from huggingface_hub.utils import enable_progress_bars
+        from transformers.utils.logging import disable_progress_bar
+
+        disable_progress_bar()  # a bar for loading weights is noise; one for a download is not
+        enable_progress_bars()
+        folder = self.folder
+        where = {} if self.is_local else {"revision": folder.name}
+        try:
+            return loader.from_pretrained(
+                str(folder) if self.is_local else self.name,
+                trust_remote_code=False,
+                **where,
+                **options,
+            )
+        except Exception as error:  # each weight and tokenizer format has its own error class
+            cause = str(error).strip().partition("\n")[0]
+            raise UserError(
+                f'The model "{self.name}" could not be loaded: {cause} Check that it is a '
+                "complete Hugging Face model of the right kind and, for a download, the network."
+            ) from error

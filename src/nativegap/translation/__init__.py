@@ -1,0 +1,1 @@
+"""Translating text. Nothing here knows of question answering."""

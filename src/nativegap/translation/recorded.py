@@ -1,0 +1,74 @@
+"""Recorded translations: every run writes those that it used, and a translator replays them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from nativegap.errors import UserError
+from nativegap.storage import check_version, digest, read_json_lines, write_json_lines
+from nativegap.text.languages import language_code
+from nativegap.translation.documents import Translations
+from nativegap.translation.translator import Translator
+
+FORMAT_VERSION = 1
+FILE_NAME = "translations.jsonl"
+_FIELDS = ("source_language", "target_language", "text", "translation")
+
+
+def write_translations(folder: Path, used: Iterable[Translations]) -> None:
+    rows: list[dict[str, Any]] = []
+    for each in used:
+        rows.append({"format_version": FORMAT_VERSION, "translator": each.signature})
+        rows += (
+            dict(zip(_FIELDS, (each.source, each.target, *pair), strict=True))
+            for pair in sorted(each.sentences.items())
+        )
+    if rows:
+        write_json_lines(folder / FILE_NAME, rows)
+
+
+class ReplayTranslator(Translator):
+    """Looks sentences up in a recording, or in all the recordings below a folder."""
+
+    def __init__(self, path: str) -> None:
+        self.path = Path(path).expanduser()
+
+    @cached_property
+    def _recorded(self) -> dict[tuple[str, str], dict[str, str]]:
+        paths = sorted(self.path.glob(f"**/{FILE_NAME}")) if self.path.is_dir() else [self.path]
+        recorded: dict[tuple[str, str], dict[str, str]] = {}
+        for path in paths:
+            for number, row in enumerate(read_json_lines(path), start=1):
+                if isinstance(row, dict) and "format_version" in row:
+                    check_version(row, FORMAT_VERSION, path)
+                    continue
+                if not (
+                    isinstance(row, dict) and all(isinstance(row.get(f), str) for f in _FIELDS)
+                ):
+                    raise UserError(f"{path}, row {number}: give {', '.join(_FIELDS)} as text.")
+                source, target, text, translation = (row[field] for field in _FIELDS)
+                known = recorded.setdefault((language_code(source), language_code(target)), {})
+                if known.setdefault(text, translation) != translation:
+                    raise UserError(
+                        f'{path}, row {number}: "{text[:60]}" already has another translation. '
+                        "Replay the recordings of one translator only."
+                    )
+        return recorded
+
+    def signature(self, source: str, target: str) -> Mapping[str, Any]:
+        if (source, target) not in self._recorded:
+            raise UserError(
+                f"{self.path} has no translations from {source} to {target}. Pass "
+                f"translator.path= the {FILE_NAME} of a run in that direction."
+            )
+        return {"model": f"replay@{digest(self._recorded[source, target], 12)}"}
+
+    def translate(self, texts: Sequence[str], source: str, target: str) -> list[str]:
+        known = self._recorded[source, target]
+        if missing := [text for text in texts if text not in known]:
+            raise UserError(
+                f'{self.path} has no translation of the sentence "{missing[0][:200]}". Add it, or '
+                "use the set that the recording was made from."
+            )
+        return [known[text] for text in texts]
