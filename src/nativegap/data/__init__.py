@@ -1,0 +1,1 @@
+"""Question-answering sets: their examples, files, sources and cards."""

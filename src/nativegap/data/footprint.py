@@ -1,0 +1,49 @@
+"""What a model has seen, kept without the text itself, so that leaks can be found later."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import regex
+
+from nativegap.data.examples import Example
+from nativegap.storage import digest
+
+# A capitalised word that does not open a sentence.
+_NAME = regex.compile(r"(?<=[\p{L}\p{N},]\s[\"„“(]?)\p{Lu}[\p{L}\p{M}]{2,}")
+
+
+def names_in(text: str) -> set[str]:
+    return set(_NAME.findall(unicodedata.normalize("NFC", text)))
+
+
+def _mark(text: str) -> str:
+    """The same for texts that differ only in case, spacing or Unicode form."""
+    return digest("".join(unicodedata.normalize("NFKC", text).casefold().split()), 12)
+
+
+@dataclass(frozen=True)
+class Footprint:
+    ids: list[str]
+    paragraphs: list[str]
+    names: list[str]
+
+    @classmethod
+    def of(cls, examples: Iterable[Example], earlier: "Footprint | None" = None) -> "Footprint":
+        examples = list(examples)
+        earlier = earlier or cls([], [], [])
+        contexts = {example.context for example in examples}
+        return cls(
+            ids=sorted({example.original_id for example in examples}.union(earlier.ids)),
+            paragraphs=sorted(set(map(_mark, contexts)).union(earlier.paragraphs)),
+            names=sorted(set(earlier.names).union(*map(names_in, contexts))),
+        )
+
+    def overlap(self, examples: Iterable[Example]) -> dict[str, int]:
+        """How many of these questions share an id with it, and how many a paragraph."""
+        ids, paragraphs = set(self.ids), set(self.paragraphs)
+        examples = list(examples)
+        return {
+            "by_id": sum(example.original_id in ids for example in examples),
+            "by_text": sum(_mark(example.context) in paragraphs for example in examples),
+        }
