@@ -1,0 +1,92 @@
+"""Finding a model: by Hub id, by folder, or as the result of a training run."""
+
+import logging
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import ConfigDict, NonNegativeInt, PositiveInt
+from pydantic.dataclasses import dataclass
+
+from nativegap.cache import Cache
+from nativegap.errors import UserError
+from nativegap.models.encoder import Encoder, max_positions
+from nativegap.models.hardware import Device, Precision
+from nativegap.models.pretrained import Pretrained
+from nativegap.reading.extractive import ExtractiveReader
+from nativegap.reading.model_card import FILE_NAME, ModelCard
+from nativegap.reading.windows import WindowSettings
+from nativegap.storage import read_json
+from nativegap.text.languages import language_code
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+class ModelSource:
+    """The keys of conf/model/custom.yaml, which explains each."""
+
+    name: str | None
+    revision: str | None
+    language: str | bool | None
+    max_length: PositiveInt | None
+    stride: NonNegativeInt | None
+    max_answer_length: PositiveInt | None
+    precision: Precision
+    trained_as: str | None
+    seed: int | None
+    made_by: str | None
+    output_dir: str
+
+    @cached_property
+    def pretrained(self) -> Pretrained:
+        return Pretrained(self.name or self._trained_folder(), self.revision)
+
+    @cached_property
+    def card(self) -> ModelCard | None:
+        return ModelCard.find(self.pretrained.folder)
+
+    @property
+    def label(self) -> str:
+        return self.card.name if self.card else Path(self.pretrained.name).name
+
+    @property
+    def reads(self) -> str:
+        """The language that translate-test translates into."""
+        if self.language is not None:
+            return language_code(self.language)
+        return self.card.language if self.card else "en"
+
+    @property
+    def windows(self) -> WindowSettings:
+        positions = max_positions(self.pretrained.config)
+        if self.max_length and self.max_length > positions:
+            raise UserError(f"{self.label} takes {positions} tokens. Lower model.max_length.")
+        usual = self.card.windows if self.card else WindowSettings()
+        usual = usual.fitted(self.max_length or positions)
+        given = {key: getattr(self, key) for key in asdict(usual)}
+        return WindowSettings(**asdict(usual) | {k: v for k, v in given.items() if v is not None})
+
+    def reader(self, device: Device, cache: Cache) -> ExtractiveReader:
+        encoder = Encoder(self.pretrained, None, device, self.precision, str(cache.path.parent))
+        return ExtractiveReader(encoder, self.windows, cache)
+
+    def _trained_folder(self) -> str:
+        if self.trained_as is None:
+            raise UserError("No model was named. Pass model.name=HUB_ID_OR_FOLDER.")
+        finished = []
+        for card in Path(self.output_dir).glob(f"**/model/{FILE_NAME}"):
+            if (record := card.parent.with_name("run.json")).is_file():
+                run = read_json(record)
+                if run["name"] == self.trained_as and self.seed in (None, run["config"]["seed"]):
+                    finished.append((run["created"], card.parent))
+        if not finished:
+            seed = "" if self.seed is None else f" seed={self.seed}"
+            command = self.made_by or f"nativegap train name={self.trained_as}"
+            raise UserError(
+                f"No finished training run named {self.trained_as} is under {self.output_dir}. "
+                f"Make it with `{command}{seed}`, or pass model.name=FOLDER."
+            )
+        _, folder = max(finished)
+        log.info("%s is %s", self.trained_as, folder)
+        return str(folder)
