@@ -1,0 +1,1 @@
+"""Fine-tuning an encoder for extractive question answering, on Lightning."""

@@ -1,0 +1,85 @@
+"""Running Lightning's Trainer until the history says stop."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import pytorch_lightning as pl
+import torch
+from pytorch_lightning.loggers import WandbLogger
+from pytorch_lightning.plugins.environments import LightningEnvironment
+
+from nativegap.errors import UserError
+from nativegap.models.hardware import resolve_device
+from nativegap.storage import write_json_lines
+from nativegap.training.batches import QaDataModule
+from nativegap.training.checkpoints import AtomicCheckpointIO, Checkpoints
+from nativegap.training.history import History
+from nativegap.training.module import QaModule
+from nativegap.training.monitor import Monitor
+from nativegap.training.recipe import Recipe
+
+log = logging.getLogger(__name__)
+
+
+def fit(
+    network: Any, data: QaDataModule, checkpoints: Checkpoints, curves_file: Path, wandb_run: Any
+) -> History:
+    """Train from the last checkpoint, if any, and leave the best weights in `network`."""
+    recipe = data.recipe
+    history = History(recipe, recipe.total_steps(len(data.training)), checkpoints.curves())
+    module = QaModule(network, recipe, history.total_steps)
+    if history.step:
+        log.info("Resuming after step %d of %d.", history.step, history.total_steps)
+    if history.stop_reason is None:
+        data.steps_done = history.step
+        trainer = _trainer(recipe, Monitor(history, checkpoints, curves_file), wandb_run)
+        resume = checkpoints.last if history.step else None
+        try:
+            trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
+        except torch.multiprocessing.ProcessRaisedException as error:
+            _, is_ours, message = str(error).rpartition(f"{UserError.__module__}.UserError: ")
+            if is_ours:
+                raise UserError(message.strip()) from error
+            raise
+        except torch.OutOfMemoryError as error:
+            raise UserError(
+                "The GPU ran out of memory. Halve trainer.batch_size and double "
+                "trainer.accumulate_grad_batches, which gives the same steps."
+            ) from error
+        history.rows = checkpoints.curves()  # under ddp_spawn, other processes made them
+    checkpoints.keep_only(history.best["step"])
+    write_json_lines(curves_file, history.rows)
+    module.load_state_dict(checkpoints.load(checkpoints.best(history.best["step"]))["state_dict"])
+    return history
+
+
+def _trainer(recipe: Recipe, monitor: Monitor, wandb_run: Any) -> pl.Trainer:
+    for name in ("pytorch_lightning", "lightning_fabric"):
+        logging.getLogger(name).setLevel(logging.ERROR)
+    accelerator = resolve_device(recipe.accelerator)
+    on_gpu = accelerator == "cuda"
+    precision: Any = recipe.precision
+    if precision == "auto":
+        has_bfloat16 = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+        precision = "bf16-mixed" if has_bfloat16 else "32-true"
+    return pl.Trainer(
+        accelerator=accelerator,
+        devices=recipe.devices or ("auto" if on_gpu else 2),
+        strategy=recipe.strategy,
+        precision=precision,
+        accumulate_grad_batches=recipe.accumulate_grad_batches,
+        max_epochs=1,  # the data module strings all epochs together
+        val_check_interval=recipe.validate_every * recipe.accumulate_grad_batches,
+        check_val_every_n_epoch=None,
+        num_sanity_val_steps=0,
+        use_distributed_sampler=False,  # it would pad validation with duplicates
+        callbacks=[monitor],
+        # A job is one Slurm task, which Hydra's launcher requeues; Lightning need not know.
+        plugins=[AtomicCheckpointIO(), LightningEnvironment()],
+        logger=WandbLogger(experiment=wandb_run) if wandb_run else False,
+        enable_checkpointing=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+        default_root_dir=monitor.checkpoints.folder.parent,
+    )

@@ -1,0 +1,80 @@
+"""The Lightning module."""
+
+from typing import Any
+
+import pytorch_lightning as pl
+import torch
+from torch.nn import functional
+from transformers import get_linear_schedule_with_warmup
+
+from nativegap.errors import UserError
+from nativegap.training.batches import Batch, Part
+from nativegap.training.recipe import Recipe
+
+
+def summed_loss(network: Any, parts: list[Part]) -> torch.Tensor:
+    """The cross-entropy of start and end, averaged over the two and summed over windows.
+
+    transformers lets padding into the softmax. Here it is left out, so a window's loss does not
+    depend on which others share its batch or its device.
+    """
+    inputs = [{name: value for name, value in part.items() if name != "labels"} for part in parts]
+    if len(parts) > 1:
+        # One look-up for all parts: each would otherwise make its own gradient for the whole
+        # vocabulary, which is 770 MB in XLM-R.
+        ids = [each.pop("input_ids") for each in inputs]
+        vectors = network.get_input_embeddings()(torch.cat([each.flatten() for each in ids]))
+        for each, own, flat in zip(
+            inputs, ids, vectors.split([i.numel() for i in ids]), strict=True
+        ):
+            each["inputs_embeds"] = flat.unflatten(0, own.shape)
+    losses = []
+    for part, given in zip(parts, inputs, strict=True):
+        output = network(**given)
+        logits = torch.stack([output.start_logits, output.end_logits], dim=2)  # [window, token, 2]
+        logits = logits.float().masked_fill(part["attention_mask"][:, :, None] == 0, -torch.inf)
+        losses.append(functional.cross_entropy(logits, part["labels"], reduction="sum") / 2)
+    return torch.stack(losses).sum()
+
+
+class QaModule(pl.LightningModule):
+    def __init__(self, network: Any, recipe: Recipe, total_steps: int) -> None:
+        super().__init__()
+        self.network = network.train()  # from_pretrained leaves dropout off
+        self.recipe, self.total_steps = recipe, total_steps
+
+    def training_step(self, batch: Batch) -> dict[str, torch.Tensor]:
+        torch.manual_seed(batch.dropout_seed)  # so that a resumed run drops the same units
+        loss = summed_loss(self.network, batch.parts) * batch.weight
+        return {"loss": loss, "mean_loss": loss.detach()}
+
+    def validation_step(self, batch: Batch) -> torch.Tensor:
+        return summed_loss(self.network, batch.parts) * batch.weight
+
+    def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
+        # After DDP has averaged the gradients, so all processes stop together.
+        norm = torch.nn.utils.clip_grad_norm_(self.parameters(), self.recipe.max_grad_norm)
+        if not norm.isfinite():
+            step = self.trainer.lr_scheduler_configs[0].scheduler.last_epoch + 1
+            raise not_finite("training loss or its gradient", step)
+
+    def configure_optimizers(self) -> Any:
+        # As transformers' Trainer has it, biases and normalisation weights do not decay.
+        matrices = [each for each in self.parameters() if each.ndim > 1]
+        vectors = [each for each in self.parameters() if each.ndim <= 1]
+        optimizer = torch.optim.AdamW(
+            [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}],
+            lr=self.recipe.learning_rate,
+            weight_decay=self.recipe.weight_decay,
+            fused=True,
+        )
+        warmup = round(self.recipe.warmup_ratio * self.total_steps)
+        schedule = get_linear_schedule_with_warmup(optimizer, warmup, self.total_steps)
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+
+def not_finite(what: str, step: int) -> UserError:
+    return UserError(
+        f"The {what} is not finite at step {step}, so training stopped and no model was "
+        "exported. Lower trainer.learning_rate, or pass trainer.precision=32-true."
+    )
