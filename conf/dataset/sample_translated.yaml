@@ -1,0 +1,11 @@
+defaults: [file, _self_]
+
+name: sample_translated
+# Model-written, for trying the commands. Its scores are not evidence.
+language: de
+origin: machine_translated
+licence: MIT
+languages: [de]
+splits:
+  test:
+    sample: translated.json

@@ -1,0 +1,12 @@
+defaults:
+  - shared
+  - model: distilbert_squad
+  - dataset: sample_translated
+  - setting: translate_test
+  - translator: ${default_translator:${dataset}} # flan_t5 for the samples, else opus_mt
+  - aligner: simalign
+  - tracking: offline
+  - _self_
+
+command: evaluate
+diagnostics: false # also measure where the points go

@@ -1,0 +1,3 @@
+defaults: [custom, _self_]
+
+name: distilbert/distilbert-base-cased-distilled-squad

@@ -1,0 +1,1 @@
+name: direct # the model reads the set as it is

@@ -1,0 +1,3 @@
+mode: disabled
+project: nativegap
+entity: null

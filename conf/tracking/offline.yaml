@@ -1,0 +1,3 @@
+mode: offline
+project: nativegap
+entity: null

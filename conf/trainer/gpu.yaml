@@ -1,0 +1,4 @@
+defaults: [auto, _self_]
+
+accelerator: cuda
+precision: bf16-mixed

@@ -1,0 +1,89 @@
+"""`nativegap COMMAND key=value ...`. Heavy libraries are imported only inside a job."""
+
+import os
+import re
+import signal
+import sys
+from collections.abc import Sequence
+
+import hydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import OverrideParseException
+
+from nativegap.commands.configs import CONF, SWEEPS
+from nativegap.commands.launch import run_job
+
+COMMANDS = {
+    "train": "fine-tune an encoder for question answering",
+    "evaluate": "let a model answer a test set, and score it",
+    "score": "score answers that were made elsewhere",
+    "project": "carry answers between two parallel sets",
+    "translate": "turn a set into a set in another language",
+    "review": "check a translated set's answers in the browser",
+    "export": "write the verified part of a reviewed set",
+    "report": "compare translated with native runs",
+    "sweep": "run a named experiment",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if command in ("-h", "--help"):
+        print(_usage())
+        return
+    if command not in COMMANDS:
+        sys.exit(f'There is no command "{command}".\n\n{_usage()}')
+    config_name = command
+    if command == "sweep":
+        if not rest or rest[0] not in _sweeps():
+            print(f"Usage: nativegap sweep NAME [key=value ...]\n\n{_listing(_sweeps())}")
+            sys.exit(0 if rest[:1] in (["-h"], ["--help"]) else 1)
+        config_name, *rest = rest
+    # Hydra reads the command line itself.
+    sys.argv = [f"nativegap-{command}", *_in_hydra_order(rest)]
+    folder = SWEEPS if command == "sweep" else CONF
+    try:
+        hydra.main(str(folder), config_name, version_base="1.3")(run_job)()
+    except KeyboardInterrupt:
+        print("\nInterrupted. Run the same command again to go on.", file=sys.stderr, flush=True)
+        os._exit(128 + signal.SIGINT)  # a normal exit would wait for the batch under way
+    except OSError as error:
+        sys.exit(f"{error}. Check the folder's free space and permissions, then run this again.")
+
+
+def _in_hydra_order(arguments: Sequence[str]) -> list[str]:
+    """Hydra takes overrides only in one unbroken row, so move them behind the flags."""
+    overrides = [each for each in arguments if re.match(r"~|[+\w][^=\s]*=", each)]
+    return [each for each in arguments if each not in overrides] + list(map(_quoted, overrides))
+
+
+def _quoted(override: str) -> str:
+    """Hydra's grammar wants quotes around a path with accents or brackets; add them."""
+    try:
+        OverridesParser.create().parse_overrides([override])
+    except OverrideParseException:
+        key, _, value = override.partition("=")
+        is_list = value.startswith("[") and value.endswith("]")
+        parts = (value[1:-1] if is_list else value).split(",")
+        quoted = ",".join("'{}'".format(part.strip().replace("'", r"\'")) for part in parts)
+        return f"{key}=[{quoted}]" if is_list else f"{key}={quoted}"
+    return override
+
+
+def _sweeps() -> dict[str, str]:
+    """Each sweep file's first line says what it is."""
+    return {
+        path.stem: path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+        for path in sorted(SWEEPS.glob("*.yaml"))
+    }
+
+
+def _listing(described: dict[str, str]) -> str:
+    return "\n".join(f"  {name:22}{text}" for name, text in described.items())
+
+
+def _usage() -> str:
+    return (
+        f"Usage: nativegap COMMAND [-m] [key=value ...]\n\n{_listing(COMMANDS)}\n\n"
+        "`nativegap COMMAND --help` lists a command's choices and settings."
+    )

@@ -1,0 +1,22 @@
+"""`nativegap score`: score answers that were made elsewhere."""
+
+from pathlib import Path
+
+from nativegap.commands.job import Job
+from nativegap.data.predictions import read_predictions
+from nativegap.runs.evaluation import score_predictions
+from nativegap.storage import digest
+
+
+def run(job: Job) -> None:
+    job.claim_folder()
+    dataset = job.build("dataset").load()
+    predictions = read_predictions(Path(str(job.config["predictions"])).expanduser())
+    name = str(job.config["system"])
+    system = {
+        "name": name,
+        "method": "external",
+        "key": name,
+        "settings": {"system": name, "predictions": digest(predictions)},
+    }
+    job.finish_evaluation(score_predictions(dataset, predictions), dataset.card, system)

@@ -1,0 +1,34 @@
+"""`nativegap train`: fine-tune an encoder for question answering."""
+
+from nativegap.commands.configs import build
+from nativegap.commands.job import Job
+from nativegap.errors import UserError
+
+
+def run(job: Job) -> None:
+    job.claim_folder()
+    recipe, start, seed = job.build("trainer"), job.build("model"), job.config["seed"]
+    if not isinstance(seed, int) or seed < 0:
+        raise UserError(f"seed={seed} cannot be used. Pass a whole number, 0 or more.")
+    sources = [
+        job.build("dataset"),
+        *(build(f"also.{k}", v) for k, v in job.config["also"].items()),
+    ]
+    datasets = [source.load("train") for source in sources]
+    parts = ["xlmr" if start.label == "xlm-roberta-base" else start.label]
+    for source, dataset in zip(sources, datasets, strict=True):
+        parts += [source.name or dataset.card.name, *([str(source.limit)] if source.limit else [])]
+    name = str(job.config["name"] or "_".join(parts))
+
+    from nativegap.training.fine_tuning import (
+        FineTuning,
+    )  # after the quick checks: it takes seconds
+
+    tuning = FineTuning(name, start, datasets, recipe, seed)
+    tuning.checkpoints(job.folder).curves(job.config["overwrite"])  # refuses another run's
+    first = datasets[0].card
+    job.tracker.describe(name, dataset=first.name, language=first.language, origin=first.origin)
+    job.begin_writing()
+    results = tuning.run(job.folder, job.tracker.run)
+    job.finish(name, tuning.signature(), **results)
+    print(f"{name} is in {job.folder / 'model'}")

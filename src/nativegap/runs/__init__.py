@@ -1,0 +1,1 @@
+"""Evaluations, the folders that record them, and their mirror in W&B."""

@@ -1,0 +1,79 @@
+"""W&B mirrors a run and is never read back."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from nativegap.errors import UserError
+
+_PREDICTION_COLUMNS = [
+    *("id", "question", "answers", "prediction"),
+    *("exact_match", "f1", "confidence", "failure"),
+]
+
+
+class Tracker:
+    """One W&B run. With tracking disabled there is none, and the methods do nothing."""
+
+    def __init__(self, run: Any = None) -> None:
+        self.run = run
+
+    def describe(self, name: str, **facts: Any) -> None:
+        """Facts have the same keys in every run, so that runs can be compared side by side."""
+        if self.run:
+            self.run.name = name
+            self.run.config.update({"facts": facts}, allow_val_change=True)
+
+    def log(self, values: Mapping[str, Any]) -> None:
+        if self.run:
+            self.run.log(dict(values))
+
+    def log_table(self, name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+        if self.run:
+            import wandb
+
+            # The default of 10,000 would cut SQuAD's dev set short.
+            wandb.Table.MAX_ROWS = wandb.Table.MAX_ARTIFACT_ROWS = max(200_000, len(rows))
+            self.log({name: wandb.Table(columns=list(columns), data=list(map(list, rows)))})
+
+    def log_predictions(self, items: Sequence[Mapping[str, Any]]) -> None:
+        rows = [[item.get(column) for column in _PREDICTION_COLUMNS] for item in items]
+        self.log_table("predictions", _PREDICTION_COLUMNS, rows)
+
+
+@contextmanager
+def tracked(
+    config: Mapping[str, Any], folder: Path, job_type: str, group: str | None
+) -> Iterator[Tracker]:
+    """Open a run of its own for this job, and close it whatever happens."""
+    settings = config.get("tracking", {"mode": "disabled"})
+    if settings["mode"] == "disabled":
+        yield Tracker()
+        return
+    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+    import wandb
+
+    # The run folder records the environment, so W&B need not probe the machine.
+    quiet = wandb.Settings(silent=True, console="off", x_disable_stats=True, x_disable_meta=True)
+    try:
+        run = wandb.init(
+            **settings,
+            dir=folder,
+            config=dict(config),
+            job_type=job_type,
+            group=group,
+            reinit="create_new",
+            settings=quiet,
+        )
+    except wandb.Error as error:
+        raise UserError(
+            f"W&B could not be started ({error}). Run `wandb login`, or pass tracking=offline."
+        ) from error
+    exit_code = 1
+    try:
+        yield Tracker(run)
+        exit_code = 0
+    finally:
+        run.finish(exit_code)
