@@ -49,19 +49,21 @@ class Cache:
         signature: Mapping[str, Any],
         keys: Iterable[Key],
         compute: Callable[[list[Key]], Iterable[Mapping[Key, Any]]],
+        approve: Callable[[list[Key]], None] | None = None,
     ) -> dict[Key, Any]:
         """The JSON value of every key. `compute` gets the unknown keys and yields batches of
-        results, each of which is stored as it arrives."""
+        results, each of which is stored as it arrives. `approve` sees them first, even if none."""
         started = time.perf_counter()
         prefix = digest([stage, signature])
         names = {key: digest([prefix, key], 32) for key in dict.fromkeys(keys)}
         stored = self._read(names.values())
         results = {key: stored[name] for key, name in names.items() if name in stored}
         missing = [key for key in names if key not in results]
+        if approve:
+            approve(missing)
         if missing:
-            batches = compute(missing)
             with tqdm(total=len(missing), desc=stage, leave=False, disable=None) as progress:
-                for batch in batches:
+                for batch in compute(missing):
                     self._write([(names[key], json.dumps(value)) for key, value in batch.items()])
                     results.update(batch)
                     progress.update(len(batch))

@@ -1,5 +1,13 @@
-"""The one error that is shown without a traceback."""
+"""The ways in which a job ends early without a traceback."""
 
 
 class UserError(Exception):
     """A fault that the user can fix. The message names the file, the item and the remedy."""
+
+
+class NotMadeYet(UserError):
+    """A set or a model that the user builds is not there. The message names the command."""
+
+
+class DryRun(Exception):
+    """The job stops here on request. The message says what it would have done."""

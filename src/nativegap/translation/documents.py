@@ -42,7 +42,9 @@ class Translations:
         # Models invent text when given only numbers or signs, so those are copied.
         wanted = [sentence for sentence in sentences if _LETTER.search(sentence)]
         key = {**self.signature, "source": self.source, "target": self.target}
-        made = self.cache.fill("translate", key, wanted, self._translate_in_calls)
+        made = self.cache.fill(
+            "translate", key, wanted, self._translate_in_calls, self.translator.approve
+        )
         self.sentences |= made
         flagged = {text: flag for text in made if (flag := translation_flag(text, made[text]))}
         self.flagged |= flagged
@@ -58,11 +60,11 @@ class Translations:
         return tuple(f"{flag}_translation" for flag in sorted(found))
 
     def _translate_in_calls(self, sentences: list[str]) -> Iterator[dict[str, str]]:
-        self.translator.approve(sentences)
         call: list[str] = []
         size = 0
         for sentence in sorted(sentences, key=lambda sentence: (-len(sentence), sentence)):
-            if call and size + len(sentence) > self.translator.characters_per_call:
+            too_long = size + len(sentence) > self.translator.characters_per_call
+            if call and (too_long or len(call) == self.translator.texts_per_call):
                 yield self._call(call)
                 call, size = [], 0
             call.append(sentence)

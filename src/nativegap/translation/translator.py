@@ -10,6 +10,7 @@ class Translator(Protocol):
 
     # Results are cached after each call, so this is the most work that a crash can lose.
     characters_per_call: int = 20_000
+    texts_per_call: int = 1024
 
     @abstractmethod
     def signature(self, source: str, target: str) -> Mapping[str, Any]:

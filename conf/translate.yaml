@@ -1,0 +1,11 @@
+defaults:
+  - shared
+  - dataset: sample_english
+  - translator: ${default_translator:${dataset}} # flan_t5 for the samples, else opus_mt
+  - aligner: span
+  - tracking: offline
+  - _self_
+
+command: translate
+target_language: ???
+name: null # null: the set's name and the language, such as xquad_et

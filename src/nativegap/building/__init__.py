@@ -1,0 +1,1 @@
+"""Translating a set, reviewing its answers and exporting the verified part."""

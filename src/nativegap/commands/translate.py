@@ -1,0 +1,38 @@
+"""`nativegap translate`: turn a set into a set in another language."""
+
+from dataclasses import asdict
+
+from nativegap.building.export import withdraw_export
+from nativegap.building.translated_set import TranslatedSet
+from nativegap.commands.job import Job
+from nativegap.errors import UserError
+from nativegap.text.languages import language_code
+from nativegap.translation.documents import Translations
+
+
+def run(job: Job) -> None:
+    job.claim_folder()
+    original = job.build("dataset").load()
+    parent, language = original.card, language_code(job.config["target_language"])
+    if language == parent.language:
+        raise UserError(
+            f"{parent.name} is already in {language}. Pass another target_language, or the "
+            "dataset.language to translate from."
+        )
+    name = str(job.config["name"] or f"{parent.name}_{language}")
+    translations = Translations(job.build("translator"), parent.language, language, job.cache)
+    job.tracker.describe(name, dataset=name, language=language, origin="machine_translated")
+    built = TranslatedSet.build(original, name, translations, job.build("aligner"))
+
+    job.begin_writing([translations])
+    withdraw_export(job.folder)
+    built.save(job.folder)
+    card, counts = built.translated.card, built.counts()
+    metrics = {"n": card.questions, "placed": 100 * counts["placed_answers"] / counts["answers"]}
+    job.finish(name, card.translation or {}, metrics=metrics, counts=counts, dataset=asdict(card))
+    job.tracker.log(metrics)
+    print(
+        f"{name}: {card.questions} questions; {counts['placed_answers']} of {counts['answers']} "
+        f"answers placed, none yet verified.\nThe set is {job.folder / 'dataset.json'}\n"
+        f"Check it with: nativegap review path={job.folder}"
+    )
