@@ -36,6 +36,10 @@ class ExtractiveReader(Reader):
             )
         return [_reading(**found[question]) for question in questions]
 
+    def warm_up(self) -> None:
+        """Download, convert and load the model now."""
+        next(self._read_in_calls([Question("a", "a")]))
+
     def _read_in_calls(self, questions: list[Question]) -> Iterator[dict[Question, Any]]:
         tokenizer = self.encoder.tokenizer
         for first in range(0, len(questions), _QUESTIONS_PER_CALL):

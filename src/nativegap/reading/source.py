@@ -9,7 +9,7 @@ from pydantic import ConfigDict, NonNegativeInt, PositiveInt
 from pydantic.dataclasses import dataclass
 
 from nativegap.cache import Cache
-from nativegap.errors import UserError
+from nativegap.errors import NotMadeYet, UserError
 from nativegap.models.encoder import Encoder, max_positions
 from nativegap.models.hardware import Device, Precision
 from nativegap.models.pretrained import Pretrained
@@ -83,7 +83,7 @@ class ModelSource:
         if not finished:
             seed = "" if self.seed is None else f" seed={self.seed}"
             command = self.made_by or f"nativegap train name={self.trained_as}"
-            raise UserError(
+            raise NotMadeYet(
                 f"No finished training run named {self.trained_as} is under {self.output_dir}. "
                 f"Make it with `{command}{seed}`, or pass model.name=FOLDER."
             )

@@ -90,7 +90,8 @@ def _scored(items: list[Item], language: str) -> Evaluation:
     from nativegap.scoring.metric import ExtractiveQa  # evaluate takes seconds to import
 
     metrics = ExtractiveQa(keep_in_memory=True).compute(
-        predictions=[None if item["failure"] else item["prediction"] for item in scorable],
+        predictions=[item["prediction"] for item in scorable],
+        unanswered={position for position, item in enumerate(scorable) if item["failure"]},
         references=[item["answers"] for item in scorable],
         language=language,
         per_question=True,

@@ -14,6 +14,7 @@ from nativegap.storage import check_version, read_json, read_json_lines, write_j
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
+FAILURE = "failure.txt"
 _LIBRARIES = (
     *("nativegap", "torch", "transformers", "tokenizers", "ctranslate2", "simalign", "sentencex"),
     *("pytorch-lightning", "evaluate", "hydra-core", "wandb"),

@@ -1,6 +1,8 @@
 """Has the model seen the test set?"""
 
 import logging
+from collections.abc import Mapping
+from typing import Any
 
 from nativegap.data.examples import Dataset
 from nativegap.reading.model_card import ModelCard
@@ -24,3 +26,9 @@ def training_overlap(card: ModelCard | None, dataset: Dataset) -> dict[str, dict
                 *(dataset.card.name, part, card.name, len(dataset), *counts.values()),
             )
     return overlap
+
+
+def text_the_model_read(item: Mapping[str, Any]) -> str:
+    """Names are looked for here, since translation changes their spelling."""
+    read = item["translated"] or item
+    return f"{read['question']}\n{read['context']}"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from nativegap.errors import UserError
 
@@ -37,6 +37,13 @@ class Tracker:
             # The default of 10,000 would cut SQuAD's dev set short.
             wandb.Table.MAX_ROWS = wandb.Table.MAX_ARTIFACT_ROWS = max(200_000, len(rows))
             self.log({name: wandb.Table(columns=list(columns), data=list(map(list, rows)))})
+
+    def log_image(self, name: str, png: IO[bytes], caption: str) -> None:
+        if self.run:
+            import wandb
+            from PIL import Image
+
+            self.log({name: wandb.Image(Image.open(png), caption=caption)})
 
     def log_predictions(self, items: Sequence[Mapping[str, Any]]) -> None:
         rows = [[item.get(column) for column in _PREDICTION_COLUMNS] for item in items]

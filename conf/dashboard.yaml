@@ -1,0 +1,7 @@
+defaults:
+  - in_place
+  - _self_
+
+command: dashboard
+entity: ??? # your W&B user or team
+project: nativegap

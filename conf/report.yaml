@@ -1,0 +1,7 @@
+defaults:
+  - shared
+  - _self_
+
+command: report
+runs: ??? # [FOLDER,...] of runs or whole sweeps
+training_data: null # a dataset file, for counting names seen by a model that was trained elsewhere

@@ -1,0 +1,20 @@
+"""`nativegap report`: compare translated with native runs. It loads no model."""
+
+from pathlib import Path
+
+from nativegap.commands.job import Job
+from nativegap.data.files import DatasetFile
+from nativegap.data.footprint import Footprint
+from nativegap.report.findings import Findings
+from nativegap.report.writing import write_report
+
+
+def run(job: Job) -> None:
+    named, training_file = job.config["runs"], job.config["training_data"]
+    folders = [
+        Path(str(each)).expanduser() for each in (named if isinstance(named, list) else [named])
+    ]
+    seen = None
+    if training_file:
+        seen = Footprint.of(DatasetFile.read(Path(str(training_file)).expanduser()).examples)
+    print(write_report(Findings.of(folders, seen), job.folder))

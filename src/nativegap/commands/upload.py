@@ -1,0 +1,20 @@
+"""`nativegap upload`: send the offline W&B runs of a run or a sweep to W&B."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from nativegap.commands.job import Job
+from nativegap.errors import DryRun, UserError
+
+
+def run(job: Job) -> None:
+    folder = Path(str(job.config["path"])).expanduser()
+    # `wandb sync` does not look below the folder that it is given.
+    runs = sorted(str(path.resolve()) for path in folder.glob("**/wandb/offline-run-*"))
+    if not runs:
+        raise UserError(f"{folder} holds no offline W&B run. Give a run's or a sweep's folder.")
+    if job.config["dry_run"]:
+        raise DryRun("\n".join([f"Would upload {len(runs)} runs:", *runs]))
+    if subprocess.run([sys.executable, "-m", "wandb", "sync", *runs], check=False).returncode:
+        raise UserError("The upload failed. Run `wandb login`, check the network, and try again.")

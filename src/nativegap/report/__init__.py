@@ -1,0 +1,1 @@
+"""Pairing runs, and showing what the statistics say of them."""

@@ -1,0 +1,159 @@
+"""The report's figures."""
+
+import io
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from nativegap.report.findings import Findings
+from nativegap.report.series import Series
+from nativegap.storage import digest
+
+_COLOURS = ["#1f5fbf", "#e08a1e", "#2a9d78", "#a8489c", "#6b7280", "#b3402f"]
+_STYLE: Any = {
+    "text.parse_math": False,  # a $ in a name is a $
+    "font.size": 9,
+    "pdf.fonttype": 42,  # the ACL's checker refuses Type 3 fonts
+    "svg.fonttype": "none",  # the browser has fonts for every script
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": matplotlib.cycler(color=_COLOURS),
+    "figure.constrained_layout.use": True,
+    "legend.frameon": False,
+}
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    caption: str
+    figure: Figure
+
+    def render(self, file_format: str) -> bytes:
+        image = io.BytesIO()
+        with matplotlib.rc_context(_STYLE):
+            self.figure.savefig(image, format=file_format, dpi=150)
+        return image.getvalue()
+
+
+def plots_of(findings: Findings) -> list[Plot]:
+    with matplotlib.rc_context(_STYLE):
+        return [
+            *_interval_plot(findings.values["gaps"]),
+            *_embedding_plots(findings.series),
+            *_training_plots(findings.values["training"]),
+        ]
+
+
+def _interval_plot(gaps: Sequence[Mapping[str, Any]]) -> Iterator[Plot]:
+    if not gaps:
+        return
+    labels = [
+        f"{g['translated']['name']} vs {g['native']['name']}\n{textwrap.fill(g['system'], 55)}"
+        for g in gaps
+    ]
+    lines = max(label.count("\n") for label in labels) + 1
+    figure = Figure(figsize=(8.5, 1.2 + (0.2 + 0.16 * lines) * len(gaps)))
+    axes = figure.subplots()
+    kinds = [
+        ("f1", "official F1", "o", -0.13),
+        ("matched_f1", "one reference a question", "s", 0.13),
+    ]
+    for metric, label, marker, shift in kinds:
+        middle, low, high = np.array(
+            [[g[metric][k] for k in ("difference", "low", "high")] for g in gaps]
+        ).T
+        rows = np.arange(len(gaps)) + shift
+        axes.errorbar(
+            middle, rows, xerr=[middle - low, high - middle], fmt=marker, ms=5, label=label
+        )
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.set_yticks(range(len(gaps)), labels)
+    axes.set(
+        ylim=(len(gaps) - 0.5, -0.5), xlabel="F1 on the translated set minus F1 on the native set"
+    )
+    figure.legend(loc="outside upper right", ncols=2)
+    yield Plot(
+        "gaps", "Gaps with 95% intervals. Right of zero, the translated set overestimates.", figure
+    )
+
+
+def _embedding_plots(series: Sequence[Series]) -> Iterator[Plot]:
+    """The paper's Figures 1 and 2, for each group of runs that differ only in their aligner."""
+    groups: dict[str, list[Series]] = defaultdict(list)
+    for each in series:
+        settings = each.system["settings"]
+        if "model" in settings.get("aligner", {}):
+            groups[digest([each.card["digest"], settings | {"aligner": None}])].append(each)
+    varied = [group for group in groups.values() if len(set(map(_embedding, group))) > 1]
+    for number, group in enumerate(varied, start=1):
+        embeddings = list(dict.fromkeys(map(_embedding, group)))
+        methods = _methods(group)
+        distinct = list(dict.fromkeys(methods))
+        for metric, label in (("exact_match", "EM"), ("f1", "F1")):
+            figure = Figure(figsize=(7, 3))
+            axes = figure.subplots()
+            width = 0.8 / len(distinct)
+            for place, method in enumerate(distinct):
+                own = [each for each, its in zip(group, methods, strict=True) if its == method]
+                at = [
+                    embeddings.index(_embedding(each)) - 0.4 + (place + 0.5) * width for each in own
+                ]
+                bars = axes.bar(at, [each.mean(metric) for each in own], width * 0.92, label=method)
+                axes.bar_label(bars, fmt="%.1f", fontsize=7)
+            axes.set_xticks(range(len(embeddings)), embeddings)
+            axes.set(ylabel=label, xlabel="the aligner's embeddings")
+            figure.legend(loc="outside upper center", ncols=min(4, len(distinct)))
+            name = f"embeddings_{label.lower()}" + f"_{number}" * (len(varied) > 1)
+            yield Plot(name, f"{label} by embedding on {group[0].dataset}.", figure)
+
+
+def _embedding(series: Series) -> str:
+    return Path(str(series.record["config"]["aligner"].get("model"))).name
+
+
+def _methods(group: Sequence[Series]) -> list[str]:
+    """Each aligner's name and method, with its layer or distortion where the group varies them."""
+    aligners = [each.system["settings"]["aligner"] for each in group]
+    kinds = [(_embedding(each), own.get("name")) for each, own in zip(group, aligners, strict=True)]
+    varied = [
+        key
+        for key in ("layer", "distortion", "precision")
+        if len({(kind, own.get(key)) for kind, own in zip(kinds, aligners, strict=True)})
+        > len(set(kinds))
+    ]
+    return [
+        " ".join(
+            [
+                *(own[k] for k in ("name", "method") if k in own),
+                *(f"{k} {own.get(k)}" for k in varied),
+            ]
+        )
+        for own in aligners
+    ]
+
+
+def _training_plots(runs: Sequence[Mapping[str, Any]]) -> Iterator[Plot]:
+    if not runs:
+        return
+    figure = Figure(figsize=(8.5, 3))
+    panels = figure.subplots(1, 3)
+    for axes, key in zip(panels, ("train_loss", "validation_loss", "learning_rate"), strict=True):
+        for run in runs:
+            steps, values = np.array(
+                [(row["step"], row[key]) for row in run["curves"] if key in row]
+            ).T
+            marker = "o" if key == "validation_loss" else None
+            axes.plot(
+                steps, values, marker=marker, ms=3, lw=1, label=f"{run['name']}, seed {run['seed']}"
+            )
+        axes.set(xlabel="step", title=key.replace("_", " "))
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    yield Plot("training", "Training curves.", figure)

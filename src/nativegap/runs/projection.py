@@ -1,0 +1,44 @@
+"""Carrying answers between two parallel sets, with no translator or reader involved."""
+
+import logging
+
+from nativegap.alignment.aligner import Aligner, Projection, carry
+from nativegap.cache import Cache
+from nativegap.data.examples import Dataset
+from nativegap.errors import UserError
+from nativegap.reading.reader import Reading, Translated
+from nativegap.runs.evaluation import Evaluation, score_readings
+from nativegap.text.bitext import Bitext
+
+log = logging.getLogger(__name__)
+
+
+def project_answers(source: Dataset, target: Dataset, aligner: Aligner, cache: Cache) -> Evaluation:
+    """Place each source answer in the target question of the same id, and score it where the
+    target has gold."""
+    sources = {example.id: example for example in source}
+    paired = [example for example in target if example.id in sources]
+    if not paired:
+        raise UserError(
+            f"{source.card.name} and {target.card.name} share no question id (they begin with "
+            f"{source.examples[0].id} and {target.examples[0].id}). Give two parallel sets."
+        )
+    requests = {
+        example.id: (Bitext(sources[example.id].context, example.context), span)
+        for example in paired
+        if (span := sources[example.id].gold_span)
+    }
+    placed = dict(zip(requests, carry(aligner, list(requests.values()), cache), strict=True))
+    readings = []
+    for example in target:
+        if origin := sources.get(example.id):
+            span, confidence, failure = placed.get(origin.id, Projection.failed("no_source_span"))
+            seen = Translated(origin.question, origin.context, origin.gold_span, confidence)
+            readings.append(Reading(span, confidence, failure, translated=seen))
+        else:
+            readings.append(Reading(None, failure="no_source_question"))
+    evaluation = score_readings(target, readings)
+    if unused := len(source) - len(paired):
+        log.warning("%d questions of %s are not in the target set.", unused, source.card.name)
+        evaluation.counts["unknown_id"] = unused
+    return evaluation

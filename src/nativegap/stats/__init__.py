@@ -1,0 +1,1 @@
+"""Intervals, tests and reweighting. Nothing here knows of question answering."""
