@@ -11,6 +11,7 @@ SHORT_NAMES = {
     "minilm": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "labse": "sentence-transformers/LaBSE",
 }
+_USUAL_LAYERS = {SHORT_NAMES["labse"]: 6}
 
 
 def alignment_encoder(
@@ -21,10 +22,11 @@ def alignment_encoder(
     precision: Precision,
     cache_dir: str | None,
 ) -> Encoder:
-    """Without a `layer`, the one two thirds of the way up: the eighth of twelve."""
+    """Without a `layer`, most are read two thirds of the way up: at the eighth of twelve."""
     model = Pretrained(SHORT_NAMES.get(name, name), revision)
     config = model.config
     depth = int(config.get("num_hidden_layers") or config.get("n_layers") or config["num_layers"])
     if layer is not None and layer > depth:
         raise UserError(f'"{model.name}" has {depth} layers. Pass aligner.layer={depth} or less.')
-    return Encoder(model, layer or max(1, round(depth * 2 / 3)), device, precision, cache_dir)
+    layer = layer or _USUAL_LAYERS.get(model.name) or max(1, round(depth * 2 / 3))
+    return Encoder(model, layer, device, precision, cache_dir)

@@ -6,9 +6,11 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from filelock import FileLock
 
 from nativegap.cache import cache_folder
@@ -84,7 +86,17 @@ def _convert(model: Pretrained, precision: str, layers: int | None, folder: Path
             return model.load(model_class, dtype="float32", **depth)
 
         def load_tokenizer(self, tokenizer_class: Any, _path: str, **_options: Any) -> Any:
-            return model.load(tokenizer_class)
+            tokenizer = model.load(tokenizer_class)
+            # The converter looks for M2M-100's language tags where transformers 4 kept them.
+            if tags := getattr(tokenizer, "lang_token_to_id", None):
+                tokenizer.get_vocab = (tokenizer.get_vocab() | tags).copy
+            return tokenizer
+
+        def _load(self) -> Any:
+            spec = super()._load()
+            if precision == "int8" and not hasattr(spec, "decoder"):
+                spec.optimize = partial(_optimize_in_little_memory, spec)
+            return spec
 
     try:
         Converter(str(model.folder)).convert(str(folder), quantization=precision)
@@ -93,3 +105,21 @@ def _convert(model: Pretrained, precision: str, layers: int | None, folder: Path
             f'CTranslate2 cannot run the model "{model.name}": {str(error)[:100]}. '
             "Choose a model of an architecture that it supports."
         ) from error
+
+
+def _optimize_in_little_memory(spec: Any, quantization: str) -> None:
+    """Quantize the vocabulary in blocks. CTranslate2 would make two more copies of it, and
+    LaBSE's takes 1.5 GB."""
+    from ctranslate2.specs.model_spec import NumpyVariable
+
+    table = spec.encoder.embeddings[0]
+    weights = table.weight.numpy()
+    table.weight = NumpyVariable(np.ones((1, 2), np.float32))
+    del spec.optimize  # back to CTranslate2's own
+    spec.optimize(quantization)
+    values, scales = np.empty(weights.shape, np.int8), np.empty(len(weights), np.float32)
+    for first in range(0, len(weights), 4096):
+        rows = slice(first, first + 4096)
+        scales[rows] = 127 / np.abs(weights[rows]).max(axis=1).clip(min=1e-12)
+        values[rows] = np.rint(weights[rows] * scales[rows, None])
+    table.weight, table.weight_scale = NumpyVariable(values), NumpyVariable(scales)

@@ -87,7 +87,7 @@ class Encoder:
     def encode(self, inputs: Sequence[ModelInput]) -> list[np.ndarray]:
         """An array [tokens, width] for each input."""
         lengths = [len(each.ids) for each in inputs]
-        outputs = {}
+        outputs: dict[int, np.ndarray] = {}
         # A CPU is fastest on batches that stay in its own cache.
         for batch in batches_by_length(lengths, 512 if self.device == "cpu" else 16384):
             vectors = self._forward([inputs[index] for index in batch])

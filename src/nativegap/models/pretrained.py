@@ -1,6 +1,8 @@
 """A model on the Hugging Face Hub or in a folder."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -66,23 +68,31 @@ class Pretrained:
 
     def load(self, loader: Any, **options: Any) -> Any:
         """Call `loader.from_pretrained`, without ever running code that comes with the model."""
-        from huggingface_hub.utils import enable_progress_bars
-        from transformers.utils.logging import disable_progress_bar
-
-        disable_progress_bar()  # a bar for loading weights is noise; one for a download is not
-        enable_progress_bars()
         folder = self.folder
         where = {} if self.is_local else {"revision": folder.name}
         try:
-            return loader.from_pretrained(
-                str(folder) if self.is_local else self.name,
-                trust_remote_code=False,
-                **where,
-                **options,
-            )
+            with _quietly():
+                name = str(folder) if self.is_local else self.name
+                return loader.from_pretrained(name, trust_remote_code=False, **where, **options)
         except Exception as error:  # each weight and tokenizer format has its own error class
             cause = str(error).strip().partition("\n")[0]
             raise UserError(
                 f'The model "{self.name}" could not be loaded: {cause} Check that it is a '
                 "complete Hugging Face model of the right kind and, for a download, the network."
             ) from error
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without transformers' list of the layers and heads that are left out on purpose."""
+    from huggingface_hub.utils import enable_progress_bars
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()  # a bar for loading weights is noise; one for a download is not
+    enable_progress_bars()
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)

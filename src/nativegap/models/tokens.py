@@ -12,6 +12,7 @@ from nativegap.errors import UserError
 from nativegap.text.span import Span
 from nativegap.text.words import grapheme_edges
 
+_CONTROL = regex.compile(r"(?![\t\n\r])\p{Cc}")
 _MAY_COMBINE = regex.compile(r"[\p{M}\u200d\u0e33\u0eb3\u1160-\u11ff\U0001f1e6-\U0001f3ff]")
 
 
@@ -72,11 +73,16 @@ class Tokenizer:
         result = []
         for first in range(0, len(texts), 1000):  # an Encoding takes far more memory than arrays
             chunk = texts[first : first + 1000]
-            # Of the same length, so that offsets hold for the original.
-            masked = [self._special.sub(lambda found: "(" + found[0][1:], text) for text in chunk]
-            encodings = self.backend.encode_batch(masked, add_special_tokens=False)
+            encodings = self.backend.encode_batch(
+                list(map(self._masked, chunk)), add_special_tokens=False
+            )
             result += [self._tokens(*pair) for pair in zip(chunk, encodings, strict=True)]
         return result
+
+    def _masked(self, text: str) -> str:
+        """Of the same length, so that offsets hold for the original."""
+        # SentencePiece deletes control characters, and the offsets after one then slip.
+        return self._special.sub(lambda found: "(" + found[0][1:], _CONTROL.sub(" ", text))
 
     def _tokens(self, text: str, encoding: tokenizers.Encoding) -> Tokens:
         ids = np.array(encoding.ids, dtype=np.int32)

@@ -8,10 +8,11 @@ import sentencex
 from nativegap.text.span import Span
 from nativegap.text.words import grapheme_edges
 
-# These write "the 19th" as "19.", and the word after it may be capitalised.
+# These write "the 19th" as "19.", and the word after it may be capitalised. An undetermined
+# language is among them, since joining two sentences harms less than cutting one.
 _ORDINAL_STOP_LANGUAGES = frozenset(
     {"bs", "cs", "da", "de", "et", "eu", "fi", "fo", "hr", "hu", "is", "lb", "lv"}
-    | {"nb", "nn", "no", "pl", "sk", "sl", "sr", "tr"}
+    | {"nb", "nn", "no", "pl", "sk", "sl", "sr", "tr", "und"}
 )
 _ENDS_IN_ORDINAL = regex.compile(r"(?:^|[\s(\[„“\"/–-])(?:\d{1,3}|[IVX]{1,5})\.$")
 _ENDS_IN_INITIAL = regex.compile(r"(?:^|[\s(.])[\p{Lu}\p{Ll}]\.$")

@@ -1,0 +1,11 @@
+defaults:
+  - shared
+  - aligner: span
+  - tracking: offline
+  - _self_
+
+command: project
+source: ??? # a set with answers
+target: ??? # the same questions, by id; its answers, if any, are the gold
+source_language: ???
+target_language: ???

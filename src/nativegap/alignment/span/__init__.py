@@ -1,0 +1,1 @@
+"""The span aligner. docs/alignment.md describes the method."""
