@@ -4,7 +4,7 @@ defaults:
   - dataset: sample_translated
   - setting: translate_test
   - translator: ${default_translator:${dataset}} # flan_t5 for the samples, else opus_mt
-  - aligner: simalign
+  - aligner: span
   - tracking: offline
   - _self_
 

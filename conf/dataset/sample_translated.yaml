@@ -5,6 +5,7 @@ name: sample_translated
 language: de
 origin: machine_translated
 licence: MIT
+original_path: english.json
 languages: [de]
 splits:
   test:

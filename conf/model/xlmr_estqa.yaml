@@ -1,4 +1,5 @@
 defaults: [custom, _self_]
 
+language: et
 trained_as: xlmr_estqa
 made_by: nativegap train dataset=estqa

@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,7 @@ def read_text(path: Path) -> str:
 
 def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=partial(_without_conflicts, path))
     except json.JSONDecodeError as error:
         raise UserError(
             f"{path}, line {first_line + error.lineno - 1}, column {error.colno}: this is not "
@@ -86,6 +87,16 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
             f"{path}: the JSON is nested too deeply or holds an oversized number. "
             "Check that this is the right file."
         ) from error
+
+
+def _without_conflicts(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """json itself would keep the last value of a repeated key, and say nothing."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        for key, value in pairs:
+            if fields[key] != value:
+                raise UserError(f'{path}: "{key}" is given twice, with two values. Keep only one.')
+    return fields
 
 
 def read_json(path: Path) -> Any:

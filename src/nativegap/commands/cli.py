@@ -1,5 +1,6 @@
 """`nativegap COMMAND key=value ...`. Heavy libraries are imported only inside a job."""
 
+import io
 import os
 import re
 import signal
@@ -23,7 +24,11 @@ COMMANDS = {
     "export": "write the verified part of a reviewed set",
     "report": "compare translated with native runs",
     "sweep": "run a named experiment",
+    "fetch": "download all that a sweep or a command needs",
+    "dashboard": "create a W&B workspace",
+    "upload": "send offline runs to W&B",
 }
+_FETCHABLE = ("train", "evaluate", "translate")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -34,14 +39,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if command not in COMMANDS:
         sys.exit(f'There is no command "{command}".\n\n{_usage()}')
     config_name = command
-    if command == "sweep":
-        if not rest or rest[0] not in _sweeps():
-            print(f"Usage: nativegap sweep NAME [key=value ...]\n\n{_listing(_sweeps())}")
+    if command in ("sweep", "fetch"):
+        named = _sweeps() | (
+            {name: COMMANDS[name] for name in _FETCHABLE} if command == "fetch" else {}
+        )
+        if not rest or rest[0] not in named:
+            print(f"Usage: nativegap {command} NAME [key=value ...]\n\n{_listing(named)}")
             sys.exit(0 if rest[:1] in (["-h"], ["--help"]) else 1)
         config_name, *rest = rest
+    if command == "fetch":
+        rest += ["command=fetch", "hydra.run.dir=${output_dir}/fetch"]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may not have every script
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Hydra reads the command line itself.
     sys.argv = [f"nativegap-{command}", *_in_hydra_order(rest)]
-    folder = SWEEPS if command == "sweep" else CONF
+    folder = CONF if config_name in COMMANDS else SWEEPS
     try:
         hydra.main(str(folder), config_name, version_base="1.3")(run_job)()
     except KeyboardInterrupt:

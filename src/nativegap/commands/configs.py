@@ -1,11 +1,17 @@
 """Where the YAML files are, and how objects are made from them."""
 
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import InstantiationException
-from omegaconf import OmegaConf
+from hydra.utils import instantiate
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from nativegap.errors import UserError
 from nativegap.storage import digest
@@ -25,9 +31,18 @@ OmegaConf.register_new_resolver("digest", lambda value: digest(value, 8), replac
 OmegaConf.register_new_resolver("nativegap_conf", lambda: str(CONF), replace=True)
 
 
+def resolved(config: DictConfig) -> dict[str, Any]:
+    try:
+        plain = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    except MissingMandatoryValue as error:
+        raise UserError(f"{error.full_key} is required. Pass {error.full_key}=...") from error
+    except OmegaConfBaseException as error:
+        raise UserError(f"{error.full_key} cannot be resolved: {error.msg}") from error
+    return cast(dict[str, Any], plain)
+
+
 def build(group: str, settings: Mapping[str, Any]) -> Any:
     """The object that a config group describes with `_target_`."""
-    from hydra.utils import instantiate
     from pydantic import ValidationError
 
     try:
@@ -47,3 +62,28 @@ def build(group: str, settings: Mapping[str, Any]) -> Any:
                 "install its package or put its folder on PYTHONPATH."
             ) from error
         raise
+
+
+def configured(group: str, choice: str, settings: Mapping[str, Any]) -> Any:
+    """The object that `group=choice group.key=value ...` would give on the command line."""
+    choices = sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+    if choice not in choices:
+        raise UserError(f'There is no {group} "{choice}". Choose from {", ".join(choices)}.')
+    config = deepcopy(_composed(group, choice))
+    own = list(config[group])
+    for key, value in settings.items():
+        if key not in own:
+            raise UserError(f'The {group} has no setting "{key}". It has {", ".join(own[1:])}.')
+        config[group][key] = str(value) if isinstance(value, Path) else value
+    return build(group, resolved(config[group]))
+
+
+@cache
+def _composed(group: str, choice: str) -> DictConfig:
+    # The caller may be a Hydra application itself.
+    theirs, GlobalHydra.instance().hydra = GlobalHydra.instance().hydra, None
+    try:
+        with initialize_config_dir(str(CONF), version_base="1.3"):
+            return compose("train" if group == "trainer" else "evaluate", [f"{group}={choice}"])
+    finally:
+        GlobalHydra.instance().hydra = theirs

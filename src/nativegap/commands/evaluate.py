@@ -4,11 +4,13 @@ import logging
 from typing import Any
 
 from nativegap.commands.job import Job
+from nativegap.reading.ensemble import EnsembleReader
 from nativegap.reading.reader import Reader
 from nativegap.reading.source import ModelSource
 from nativegap.reading.translate_test import TranslateTestReader
+from nativegap.runs.diagnostics import diagnose
 from nativegap.runs.evaluation import evaluate_reader
-from nativegap.runs.leaks import training_overlap
+from nativegap.runs.leaks import text_the_model_read, training_overlap
 from nativegap.storage import digest
 from nativegap.translation.documents import Translations
 
@@ -17,24 +19,36 @@ log = logging.getLogger(__name__)
 
 def run(job: Job) -> None:
     job.claim_folder()
-    dataset = job.build("dataset").load()
+    source = job.build("dataset")
+    dataset = source.load()
     model: ModelSource = job.build("model")
     language, setting = dataset.card.language, job.config["setting"]["name"]
     if setting != "direct" and language == model.reads:
         log.info("The set and the model are both in %s, so it is read directly.", language)
         setting = "direct"
 
-    reader: Reader = model.reader(job.config["device"], job.cache)
-    used = []
+    direct = model.reader(job.config["device"], job.cache)
+    reader: Reader = direct
+    pipeline = None
     if setting != "direct":
-        used.append(Translations(job.build("translator"), language, model.reads, job.cache))
-        reader = TranslateTestReader(reader, used[0], job.build("aligner"))
-    overlap = training_overlap(model.card, dataset)
-    _ = job.tracker  # a W&B login should fail before the work, not after it
+        translations = Translations(job.build("translator"), language, model.reads, job.cache)
+        pipeline = TranslateTestReader(direct, translations, job.build("aligner"))
+        reader = EnsembleReader(direct, pipeline) if setting == "ensemble" else pipeline
+    # All that can be refused comes before the long work, which may be paid for.
+    system = _system(job, model, reader, setting, language)
+    original = source.original() if job.config["diagnostics"] else None
+    extras: dict[str, Any] = {"training_overlap": training_overlap(model.card, dataset)}
+    _ = job.tracker
 
     evaluation = evaluate_reader(reader, dataset)
-    system = _system(job, model, reader, setting, language)
-    job.finish_evaluation(evaluation, dataset.card, system, used, training_overlap=overlap)
+    if model.card:
+        for item in evaluation.items:
+            item["names_seen"] = model.card.trained_on.names_seen(text_the_model_read(item))
+    if job.config["diagnostics"]:
+        readable = original if original and original.card.language == model.reads else None
+        extras["diagnostics"] = diagnose(dataset, readable, direct, pipeline)
+    used = [pipeline.translations] if pipeline else []
+    job.finish_evaluation(evaluation, dataset.card, system, used, **extras)
 
 
 def _system(

@@ -8,18 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, cast
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
+from omegaconf import DictConfig
 
-from nativegap.errors import UserError
+from nativegap.commands.configs import resolved
+from nativegap.errors import DryRun, UserError
+from nativegap.runs.folder import FAILURE
 
 log = logging.getLogger("nativegap")
 
-FAILURE = "failure.txt"
 _QUIET_LIBRARIES = {
     "TRANSFORMERS_VERBOSITY": "error",
     "HF_HUB_VERBOSITY": "error",
@@ -45,6 +44,9 @@ def run_job(config: DictConfig) -> None:
             with Job(resolved(config), folder, choices, sweep) as job:
                 import_module(f"nativegap.commands.{config.command}").run(job)
             return
+        except DryRun as outcome:
+            print(outcome)
+            return
         except UserError as error:
             log.error("%s", reason := str(error))
         except OSError as error:
@@ -56,16 +58,6 @@ def run_job(config: DictConfig) -> None:
         sys.exit(1)
     with suppress(OSError):
         (folder / FAILURE).write_text(reason + "\n", encoding="utf-8")
-
-
-def resolved(config: DictConfig) -> dict[str, Any]:
-    try:
-        plain = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
-    except MissingMandatoryValue as error:
-        raise UserError(f"{error.full_key} is required. Pass {error.full_key}=...") from error
-    except OmegaConfBaseException as error:
-        raise UserError(f"{error.full_key} cannot be resolved: {error.msg}") from error
-    return cast(dict[str, Any], plain)
 
 
 class _ConsoleFormat(logging.Formatter):

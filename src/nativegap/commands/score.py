@@ -17,6 +17,7 @@ def run(job: Job) -> None:
         "name": name,
         "method": "external",
         "key": name,
+        "seed": job.config["seed"],
         "settings": {"system": name, "predictions": digest(predictions)},
     }
     job.finish_evaluation(score_predictions(dataset, predictions), dataset.card, system)

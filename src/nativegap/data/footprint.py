@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import regex
 
@@ -38,6 +39,15 @@ class Footprint:
             paragraphs=sorted(set(map(_mark, contexts)).union(earlier.paragraphs)),
             names=sorted(set(earlier.names).union(*map(names_in, contexts))),
         )
+
+    def names_seen(self, text: str) -> int | None:
+        """What percentage of the text's names it holds; None for a text without names."""
+        names = names_in(text)
+        return round(100 * len(names & self._names) / len(names)) if names else None
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set(self.names)
 
     def overlap(self, examples: Iterable[Example]) -> dict[str, int]:
         """How many of these questions share an id with it, and how many a paragraph."""

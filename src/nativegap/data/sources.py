@@ -10,7 +10,7 @@ from pydantic.dataclasses import dataclass
 
 from nativegap.data.examples import Card, Dataset, Example, Origin
 from nativegap.data.files import DatasetFile
-from nativegap.errors import UserError
+from nativegap.errors import NotMadeYet, UserError
 from nativegap.text.languages import language_code
 
 log = logging.getLogger(__name__)
@@ -88,10 +88,11 @@ class DatasetSource:
     def original(self) -> Dataset | None:
         """The whole set that this one was translated from, where that is known."""
         whole = replace(self, limit=None, min_confidence=None, skip_unanswerable=True)
+        a_file = replace(whole, name=None, origin=None, languages=None, splits={}, id_prefixes=None)
         if self.original_path:
-            language = self.original_language or "en"
-            path = SAMPLES / self.original_path if self._is_sample else self.original_path
-            return replace(whole, path=str(path), language=language, origin="native").load()
+            is_sample = any(location.sample for location in self.splits.values())
+            path = SAMPLES / self.original_path if is_sample else self.original_path
+            return replace(a_file, path=str(path), language=self.original_language or "en").load()
         if self.original_language and not self.path:
             if language_code(self.language) == self.original_language:
                 return None
@@ -99,14 +100,7 @@ class DatasetSource:
         split = None if self.path else self._split("test")
         file = self._file(split, self.language and language_code(self.language))
         beside = file.with_name(f"{file.stem}.original.json")
-        if not beside.is_file():
-            return None
-        unnamed = {"name": None, "language": None, "origin": None, "licence": None}
-        return replace(whole, path=str(beside), **unnamed).load()
-
-    @property
-    def _is_sample(self) -> bool:
-        return any(location.sample for location in self.splits.values())
+        return replace(a_file, path=str(beside), language=None).load() if beside.is_file() else None
 
     def _split(self, purpose: str) -> str:
         if self.split is None and purpose == "test":
@@ -135,7 +129,7 @@ class DatasetSource:
             return found
         if not (location.hub_repo and location.hub_file):
             remedy = f"Make it with:\n{location.made_by}" if location.made_by else "Set data_dir."
-            raise UserError(f"{self.name} was not found at {candidates[0]}. {remedy}")
+            raise NotMadeYet(f"{self.name} was not found at {candidates[0]}. {remedy}")
         from huggingface_hub import hf_hub_download
 
         name = location.hub_file.format(language=language)

@@ -29,7 +29,9 @@ def read_table(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, dict[
         for cells in islice(rows, _ROWS_ABOVE_HEADER):
             header = [field_name(cell) for cell in cells]
             if len(header) > 1 and any(name in wanted for name in header):
-                return _rows(path, text, delimiter, header, rows.line_num)
+                # Spaces in a cell count towards offsets, unless the header shows them as style.
+                spaced = all(cell.startswith(" ") for cell in cells[1:])
+                return _rows(path, text, delimiter, spaced, header, rows.line_num)
     raise UserError(
         f"{path}: no header row with a column named {' or '.join(wanted)} was found. "
         "Name the columns in the first row."
@@ -37,12 +39,12 @@ def read_table(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, dict[
 
 
 def _rows(
-    path: Path, text: str, delimiter: str, header: list[str], header_line: int
+    path: Path, text: str, delimiter: str, spaced: bool, header: list[str], header_line: int
 ) -> Iterator[tuple[str, dict[str, str]]]:
     if repeated := [name for name in header if name and header.count(name) > 1]:
         raise UserError(f'{path}: two columns are named "{repeated[0]}". Rename or remove one.')
     lines = islice(io.StringIO(text), header_line, None)
-    rows = csv.reader(lines, delimiter=delimiter, strict=True)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     line = header_line + 1
     try:
         for cells in rows:

@@ -68,7 +68,12 @@ class ModelSource:
         return WindowSettings(**asdict(usual) | {k: v for k, v in given.items() if v is not None})
 
     def reader(self, device: Device, cache: Cache) -> ExtractiveReader:
-        encoder = Encoder(self.pretrained, None, device, self.precision, str(cache.path.parent))
+        # int8 changes some answers, so it is automatic only where its cost has been measured.
+        measured = self.pretrained.config.get("model_type") == "distilbert"
+        precision: Precision = (
+            "float32" if self.precision == "auto" and not measured else self.precision
+        )
+        encoder = Encoder(self.pretrained, None, device, precision, str(cache.path.parent))
         return ExtractiveReader(encoder, self.windows, cache)
 
     def _trained_folder(self) -> str:

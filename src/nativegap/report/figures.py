@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from nativegap.report.findings import Findings
 from nativegap.report.series import Series
@@ -24,7 +25,7 @@ _STYLE: Any = {
     "svg.fonttype": "none",  # the browser has fonts for every script
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": matplotlib.cycler(color=_COLOURS),
+    "axes.prop_cycle": cycler(color=_COLOURS),
     "figure.constrained_layout.use": True,
     "legend.frameon": False,
 }

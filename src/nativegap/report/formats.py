@@ -2,6 +2,7 @@
 
 import csv
 import io
+from typing import Any
 
 import regex
 from tabulate import tabulate
@@ -17,14 +18,17 @@ _LATEX_SIGNS = str.maketrans(
 )
 
 
-def _laid_out(table: Table, style: str, rows: list[list[str]], columns: list[str]) -> str:
-    sides = ["right" if table.is_numeric(n) else "left" for n in range(len(columns))]
+def _laid_out(table: Table, style: str, rows: list[list[str]], **wrapping: Any) -> str:
+    sides = ["right" if table.is_numeric(n) else "left" for n in range(len(table.columns))]
     one_line = [[regex.sub(r"[\p{Cc}\s]+", " ", cell) for cell in row] for row in rows]
-    return tabulate(one_line, columns, style, colalign=sides, disable_numparse=True)
+    return tabulate(
+        one_line, table.columns, style, colalign=sides, disable_numparse=True, **wrapping
+    )
 
 
 def as_terminal(table: Table) -> str:
-    return f"{table.title}\n{_laid_out(table, 'simple', table.texts(), table.columns)}"
+    wrapping = {"maxcolwidths": 28, "maxheadercolwidths": 10, "break_long_words": False}
+    return f"{table.title}\n{_laid_out(table, 'simple', table.texts(), **wrapping)}"
 
 
 def as_markdown(table: Table) -> str:
@@ -35,7 +39,7 @@ def as_markdown(table: Table) -> str:
         ]
         for row in table.texts()
     ]
-    return f"{_laid_out(table, 'pipe', rows, table.columns)}\n\n{table.note}".strip() + "\n"
+    return f"{_laid_out(table, 'pipe', rows)}\n\n{table.note}".strip() + "\n"
 
 
 def as_latex(table: Table) -> str:

@@ -60,7 +60,7 @@ def _official_tokens(text: str) -> list[str]:
 
 
 def language_tokens(text: str, language: str) -> list[str]:
-    text = unicodedata.normalize("NFKC", text)
+    text = unicodedata.normalize("NFC", text)
     if language in ("tr", "az"):
         text = text.replace("İ", "i").replace("I", "ı")
     text = text.casefold()

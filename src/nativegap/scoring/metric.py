@@ -1,5 +1,6 @@
 """The scores as a metric of the evaluate library. It needs no network."""
 
+from collections.abc import Container
 from statistics import fmean
 from typing import Any
 
@@ -11,9 +12,10 @@ from nativegap.text.languages import language_code
 
 _NAMES = ("exact_match", "f1", "language_exact_match", "language_f1")
 _INPUTS = """
-predictions: a text for each question, or None where there is no answer, which scores zero.
+predictions: a text for each question.
 references: a list of texts for each question.
 language: the code of the answers' language.
+unanswered: the positions of questions that got no answer, which score zero.
 per_question: also return each question's scores.
 """
 
@@ -30,23 +32,19 @@ class ExtractiveQa(evaluate.Metric):
             features=datasets.Features({"predictions": text, "references": datasets.List(text)}),
         )
 
-    def _enforce_nested_string_type(self, schema: Any, value: Any) -> None:
-        # The library checks only the first row, and would refuse a None there.
-        if not (isinstance(value, dict) and value.get("predictions") is None):
-            super()._enforce_nested_string_type(schema, value)
-
     def _compute(
         self,
-        predictions: list[str | None],
+        predictions: list[str],
         references: list[list[str]],
         language: str = "en",
+        unanswered: Container[int] = (),
         per_question: bool = False,
     ) -> dict[str, Any]:
         language = language_code(language)
         rows = []
-        for text, gold in zip(predictions, references, strict=True):
+        for position, (text, gold) in enumerate(zip(predictions, references, strict=True)):
             scores = (0.0, 0.0, 0.0, 0.0)
-            if text is not None:
+            if position not in unanswered:
                 scores = (*official_score(text, gold), *language_aware_score(text, gold, language))
             rows.append(dict(zip(_NAMES, scores, strict=True)))
         means = {name: fmean(row[name] for row in rows) for name in _NAMES}

@@ -45,17 +45,19 @@ def _epoch_order(size: int, seed: int, epoch: int) -> np.ndarray:
     return np.random.default_rng([seed, epoch]).permutation(size)
 
 
-@dataclass(eq=False)
 class QaDataModule(pl.LightningDataModule):
-    training: Sequence[Feature]
-    validation: Sequence[Feature]
-    model_config: dict[str, Any]
-    recipe: Recipe
-    seed: int
-    steps_done: int = 0
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        training: Sequence[Feature],
+        validation: Sequence[Feature],
+        model_config: dict[str, Any],
+        recipe: Recipe,
+        seed: int,
+    ) -> None:
         super().__init__()
+        self.training, self.validation = training, validation
+        self.model_config, self.recipe, self.seed = model_config, recipe, seed
+        self.steps_done = 0
 
     def step_features(self, step: int) -> list[Feature]:
         """The windows of an optimizer step, counted from 0. An epoch's last may have fewer."""

@@ -42,6 +42,8 @@ def fit(
             if is_ours:
                 raise UserError(message.strip()) from error
             raise
+        except SystemExit as stop:  # Lightning's silent answer to Ctrl-C and SIGTERM
+            raise KeyboardInterrupt from stop
         except torch.OutOfMemoryError as error:
             raise UserError(
                 "The GPU ran out of memory. Halve trainer.batch_size and double "

@@ -62,8 +62,9 @@ class QaModule(pl.LightningModule):
         # As transformers' Trainer has it, biases and normalisation weights do not decay.
         matrices = [each for each in self.parameters() if each.ndim > 1]
         vectors = [each for each in self.parameters() if each.ndim <= 1]
+        groups: Any = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
         optimizer = torch.optim.AdamW(
-            [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}],
+            groups,
             lr=self.recipe.learning_rate,
             weight_decay=self.recipe.weight_decay,
             fused=True,

@@ -53,7 +53,7 @@ class Monitor(pl.Callback):
         # Lightning validates when asked to stop, but not when the data runs out.
         trainer.should_stop = step == self.history.total_steps
 
-    def on_validation_batch_end(self, _trainer: Any, _module: Any, outputs: Any, *_: Any) -> None:  # type: ignore[override]
+    def on_validation_batch_end(self, _trainer: Any, _module: Any, outputs: Any, *_: Any) -> None:
         self._validation_losses.append(outputs)
 
     def on_validation_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:

@@ -1,5 +1,6 @@
 """What all local translation models share: tokenizing, splitting and CTranslate2."""
 
+import time
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -125,9 +126,12 @@ class _Engine:
                 beam_size=self.settings.beam_size,
                 max_input_length=0,
                 max_decoding_length=limits[batch[0]],
+                asynchronous=True,
             )
+            while not results[0].done():  # waiting inside CTranslate2 would hold up Ctrl-C
+                time.sleep(0.01)
             for index, result in zip(batch, results, strict=True):
-                tokens = result.hypotheses[0][len(forced) : limits[index]]
+                tokens = result.result().hypotheses[0][len(forced) : limits[index]]
                 ids = self.tokenizer.convert_tokens_to_ids(tokens)
                 translated[index] = self.tokenizer.decode(ids, skip_special_tokens=True)
         return [translated[index] for index in range(len(texts))]

@@ -1,0 +1,4 @@
+# As many questions as EstQA has for training (paper, section 5.3).
+defaults: [squad, _self_]
+
+limit: 776

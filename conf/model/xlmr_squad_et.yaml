@@ -1,0 +1,5 @@
+defaults: [custom, _self_]
+
+language: et
+trained_as: xlmr_squad_et
+made_by: nativegap train dataset=squad_et

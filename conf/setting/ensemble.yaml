@@ -1,0 +1,1 @@
+name: ensemble # combine the direct and the translate-test answer
