@@ -1,0 +1,111 @@
+"""What happens at full size, on copies of real data.
+
+    python benchmarks/full_size.py DATA_DIR translate   # memory, on as many questions as SQuAD's
+    python benchmarks/full_size.py DATA_DIR review      # a page action, on 10,000 answers and 100
+    python benchmarks/full_size.py DATA_DIR report      # 100 runs, and 2
+
+The translator and the aligner are the trivial ones of docs/extending, so their own memory and
+time are not included.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+from processes import Usage, run_python
+
+from nativegap import Dataset, load_dataset
+from nativegap.data.files import write_squad
+from nativegap.storage import read_json, write_json
+
+EXTENDING = Path(__file__).parents[1] / "docs" / "extending"
+TIME_ACCEPTING = """async () => {
+  const times = [];
+  for (let count = 0; count < 50; count++) {
+    const started = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+    while (document.body.ariaBusy === "true") await new Promise((wake) => setTimeout(wake));
+    times.push(performance.now() - started);
+  }
+  return times;
+}"""
+
+
+def translated(data_dir: Path, questions: int, folder: Path) -> Usage:
+    given = load_dataset("squad", split="train", data_dir=data_dir)
+    examples = []
+    for number, example in enumerate(islice(cycle(given), questions)):
+        # Each copy swaps one letter for its own, so that no sentence is in the cache already.
+        own = str.maketrans("e", "eéèêëēėę"[number // len(given)])
+        answers = tuple(replace(each, text=each.text.translate(own)) for each in example.answers)
+        texts = {key: getattr(example, key).translate(own) for key in ("context", "question")}
+        examples.append(replace(example, id=str(number), answers=answers, **texts))
+    write_squad(folder / "source.json", Dataset.of(given.card, examples))
+    os.environ["PYTHONPATH"] = str(EXTENDING)
+    return run_python(
+        *("-m", "nativegap", "translate", "--config-dir", EXTENDING / "my_conf", "dataset=file"),
+        *(f"dataset.path={folder}/source.json", "target_language=de", "translator=glossary"),
+        *("aligner=same_position", f"cache_dir={folder}", f"hydra.run.dir={folder}"),
+    )
+
+
+def translate(data_dir: Path, scratch: Path) -> None:
+    print("87,599 questions:", translated(data_dir, 87_599, scratch))
+
+
+def review(data_dir: Path, scratch: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    for size in (100, 10_000):
+        translated(data_dir, size, scratch / str(size))
+        command = "review", f"path={scratch / str(size)}", "port=0", "open_browser=false"
+        with (
+            subprocess.Popen(
+                [sys.executable, "-m", "nativegap", *command], stdout=subprocess.PIPE, text=True
+            ) as server,
+            sync_playwright() as playwright,
+        ):
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.goto(server.stdout.readline().split()[-1])
+            page.wait_for_selector("#target mark")
+            times = page.evaluate(TIME_ACCEPTING)
+            server.kill()
+        print(f"{size} answers: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms")
+
+
+def report(data_dir: Path, scratch: Path) -> None:
+    """Fifty systems, each on 1,190 questions called translated and 2,204 called native."""
+    predictions = data_dir / "squad" / "predictions.match-lstm.json"
+    sets = {"a": ["dataset=xquad_en"], "b": ["dataset=squad", "dataset.limit=2204"]}
+    for name, dataset in sets.items():
+        folder = scratch / "two" / name
+        common = f"data_dir={data_dir}", f"predictions={predictions}", "tracking=disabled"
+        run_python("-m", "nativegap", "score", *dataset, *common, f"hydra.run.dir={folder}")
+        record = read_json(folder / "run.json")
+        record["dataset"]["origin"] = "human_translated" if name == "a" else "native"
+        write_json(folder / "run.json", record)
+        for system in map(str, range(50)):
+            copy = Path(shutil.copytree(folder, scratch / "hundred" / f"{name}{system}"))
+            record["system"] |= {"name": system, "key": system}
+            write_json(copy / "run.json", record)
+    for runs in ("two", "hundred"):
+        usage = run_python(
+            "-m", "nativegap", "report", f"runs={scratch / runs}", f"hydra.run.dir={scratch}/out"
+        )
+        print(
+            f"{runs} runs:",
+            usage,
+            f"{(scratch / 'out' / 'report.html').stat().st_size / 1e6:.1f} MB",
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        measures = {"translate": translate, "review": review, "report": report}
+        measures[sys.argv[2]](Path(sys.argv[1]), Path(temporary))

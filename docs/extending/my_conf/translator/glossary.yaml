@@ -1,0 +1,2 @@
+_target_: my_parts.Glossary
+words: {Wo: Where, wohnt: lives}

@@ -1,0 +1,48 @@
+"""Translated sets whose automatic spans a test chooses."""
+
+from dataclasses import dataclass
+
+from nativegap import Aligner, Answer, Dataset, Example, Projection, Span, Translator
+from nativegap.building.translated_set import TranslatedSet
+from nativegap.cache import Cache
+from nativegap.data.examples import Card
+from nativegap.runs.folder import write_record
+from nativegap.storage import digest
+from nativegap.translation.documents import Translations
+
+
+@dataclass
+class Scripted(Translator, Aligner):
+    """Maps a source sentence to (its translation, the automatic answer or None, confidence)."""
+
+    script: dict
+
+    def signature(self, *_):
+        return {"script": digest(self.script)}
+
+    def translate(self, texts, source, target):
+        return [self.script.get(text, [text])[0] for text in texts]
+
+    def project(self, queries):
+        projections = []
+        for query in queries:
+            target, answer, confidence = self.script[query.source]
+            start = target.index(answer or "")
+            found = Projection(Span(start, start + len(answer or "")), confidence)
+            projections.append(found if answer else Projection.failed("no_link"))
+        return projections
+
+
+def build(folder, items, language="de"):
+    """`items` are (translation, automatic answer, confidence); their ids are q0, q1 and so on."""
+    script = {f"Source number {n}": list(item) for n, item in enumerate(items)}
+    examples = [
+        Example(f"q{n}", "Article", text, "Which?", (Answer("number", 7),))
+        for n, text in enumerate(script)
+    ]
+    original = Dataset.of(Card("source", "en", "native", "CC BY 4.0"), examples)
+    parts = Scripted(script)
+    translations = Translations(parts, "en", language, Cache(folder / "cache"))
+    TranslatedSet.build(original, "built", translations, parts).save(folder)
+    write_record(folder, {"command": "translate", "name": "built"})
+    return folder

@@ -1,0 +1,266 @@
+import csv
+import io
+import json
+
+import pandas
+import pytest
+from huggingface_hub import constants
+from hypothesis import given
+from hypothesis import strategies as st
+from support import servers, sets
+
+from nativegap import UserError, load_dataset
+from nativegap.data.files import write_squad
+from nativegap.data.predictions import read_predictions
+
+ROWS = [
+    sets.row("007", 'Tartus, "linnas";\non ülikool.', "ülikool", "Mis on Tartus?", "Tartu"),
+    sets.row("2", "Saaremaa on suurim saar.", "Saaremaa", "Mis on suurim?", "Saared"),
+]
+COLUMNAR = [
+    row | {"answers": {key: [a[key] for a in row["answers"]] for key in ("text", "answer_start")}}
+    for row in ROWS
+]
+
+
+def load(path, **settings):
+    return load_dataset("file", path=path, language="et", **settings)
+
+
+def table(
+    rows, delimiter=",", header=("id", "title", "context", "question", "answer", "answer_start")
+):
+    text = io.StringIO()
+    cells = [[*list(row.values())[:4], *row["answers"][0].values()] for row in rows]
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows([header, *cells])
+    return text.getvalue()
+
+
+def parquet(rows):
+    return pandas.DataFrame(rows).to_parquet()
+
+
+NESTED = {
+    "data": [
+        {"title": row["title"], "paragraphs": [{"context": row["context"], "qas": [row]}]}
+        for row in ROWS
+    ]
+}
+SPELLINGS = {
+    "nested.json": json.dumps(NESTED),
+    "bom.json": "\ufeff" + json.dumps(NESTED, indent=1).replace("\n", "\r\n"),
+    "flat_data.json": json.dumps({"data": COLUMNAR}),
+    "lines.jsonl": "\n\n".join(map(json.dumps, COLUMNAR)),
+    "lines_named.json": "\n".join(map(json.dumps, ROWS)),
+    "loose_types.json": json.dumps(
+        [ROWS[0], ROWS[1] | {"id": 2, "answers": [{"text": "Saaremaa", "answer_start": "0"}]}]
+    ),
+    "objects.parquet": parquet(ROWS),
+    "lists.parquet": parquet(COLUMNAR),
+    "plain.csv": table(ROWS),
+    "spaced.csv": table(ROWS, "|").replace("|", ", "),
+    "tabs.tsv": table(ROWS, "\t"),
+    "Excel ü.CSV": "\ufeff" + table(ROWS, ";").replace("\n", "\r\n") + ";;;;;\r\n",
+    "titled.csv": "My questions\n\n"
+    + table(ROWS, header=["ID", "Title", "Context", " Question", "Answer", "Answer Start"]),
+    "pandas.csv": pandas.read_parquet(io.BytesIO(parquet(COLUMNAR))).to_csv(),
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_every_spelling_of_a_set_is_the_same_set(tmp_path, name):
+    content = SPELLINGS[name]
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    clean, other = load(sets.write(tmp_path / "clean.json", ROWS)), load(tmp_path / name)
+    assert [example.id for example in other] == ["007", "2"]
+    assert (other.examples, other.card.digest) == (clean.examples, clean.card.digest)
+
+
+TEXT = st.text('aä ,;"\t\n\u2028😀[{', max_size=12)
+
+
+@given(TEXT, TEXT, TEXT)
+def test_text_and_offsets_survive_every_format(tmp_path_factory, before, answer, after):
+    folder = tmp_path_factory.mktemp("formats")
+    rows = [sets.row("1", f"{before}x{answer}{after}", f"x{answer}", start=len(before))]
+    (folder / "a.csv").write_text(table(rows), encoding="utf-8")
+    first = load(sets.write(folder / "a.jsonl", rows[0]))
+    write_squad(folder / "b.json", first)
+    assert first.examples[0].gold_span.of(rows[0]["context"]) == f"x{answer}".strip()
+    assert load(folder / "a.csv").examples == load(folder / "b.json").examples == first.examples
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", table(ROWS).encode("cp1257"), "line 3: the text is not UTF-8"),
+        (
+            "a.csv",
+            table(ROWS).replace(",0\n", ",1.000\n").encode(),
+            'line 4: the answer_start "1.000"',
+        ),
+        ("a.csv", b"context,question\na, b,c", "line 2: the row has 3 cells"),
+        ("a.csv", b'context,question\n"a" b,c', "line 2: a quotation mark"),
+        ("a.csv", b"a,b\n1,2", "no header row"),
+        ("a.json", b'{"data": [', "line 1, column 11"),
+        ("a.json", b"[" * 100_000, "nested too deeply"),
+        ("a.json", b"[]", "holds no questions"),
+        ("a.json", b'{"q1": "answer"}', 'no "data" list'),
+        ("a.json", b'[{"question": "x"}]', 'row 1: the "context" is missing'),
+        ("a.json", b'[{"question": "x", "context": "\\ud83d"}]', "surrogate"),
+        ("a.json", json.dumps([sets.row("1", "x" * 100_001, "x")]).encode(), "limit of 100,000"),
+        ("a.parquet", b"PAR1", "not a whole Parquet"),
+        ("a.xlsx", b"PK", "format is not known"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UserError, match=f"{name}.*{message}"):
+        load(tmp_path / name)
+
+
+def test_a_misplaced_answer_is_reported_once_and_moved_only_on_request(tmp_path, caplog):
+    rows = [
+        sets.row("a", "Elan Tartus.", "Tartus", start=6),
+        sets.row("b", "ja ja", "ja", start=-1),
+    ]
+    path = sets.write(tmp_path / "a.json", rows)
+    kept = load(path)
+    assert [example.gold_span for example in kept] == [None, None]
+    assert kept.card.notes == {"misplaced_answers": 2}
+    assert len(caplog.records) == 1
+    assert "It occurs once, at 5; pass dataset.repair_offsets=true" in caplog.text
+    assert [example.gold_span for example in load(path, repair_offsets=True)] == [(5, 11), None]
+
+
+def test_unanswerable_questions_are_refused_or_skipped_on_request(tmp_path):
+    path = sets.write(tmp_path / "a.json", [ROWS[0], ROWS[1] | {"is_impossible": True}])
+    with pytest.raises(UserError, match=r"question 2: it has no answer.*skip_unanswerable"):
+        load(path)
+    skipped = load(path, skip_unanswerable=True)
+    assert (len(skipped), skipped.card.notes) == (1, {"unanswerable": 1})
+
+
+def test_rows_that_repeat_an_id_are_all_kept(tmp_path):
+    loaded = load(sets.write(tmp_path / "a.json", [ROWS[1]] * 3))
+    assert [(e.id, e.original_id) for e in loaded] == [("2", "2"), ("2#2", "2"), ("2#3", "2")]
+
+
+def test_a_limit_draws_the_same_questions_from_parallel_sets():
+    def drawn(name, seed):
+        return [example.id for example in load_dataset(name, limit=5, seed=seed)]
+
+    assert drawn("sample_english", 0) == drawn("sample_translated", 0) != drawn("sample_english", 1)
+    assert len(drawn("sample_english", 0)) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    {
+        "a.json": '\ufeff{"007": "Tartu", "2": 1918, "3": null}',
+        "b.json": json.dumps(
+            [
+                {"id": "007", "prediction_text": "Tartu"},
+                {"id": 2, "prediction": "1918"},
+                {"id": 3.0, "answer": ""},
+            ]
+        ),
+        "c.csv": "Results\r\nID;Prediction\r\n007;Tartu\r\n\r\n2;1918\r\n3;\r\n",
+    }.items(),
+)
+def test_predictions_are_read_in_every_spelling(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode())
+    assert read_predictions(tmp_path / name) == {"007": "Tartu", "2": "1918", "3": ""}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", "id,prediction\n1,a\n1,b"), ("a.json", '{"1": "a", "1": "b"}')]
+)
+def test_two_answers_for_one_id_are_refused(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(UserError, match="Keep only one"):
+        read_predictions(tmp_path / name)
+
+
+@pytest.fixture
+def hub_files(monkeypatch, tmp_path):
+    files = {}
+    with servers.serving(servers.hub(files)) as address:
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        yield files
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "place"),
+    [
+        (
+            "squad",
+            {"split": "train"},
+            "rajpurkar/squad/resolve/main/plain_text/train-00000-of-00001",
+        ),
+        ("estqa", {}, "TalTechNLP/EstQA/resolve/main/data/test-00000-of-00001"),
+        ("germanquad", {}, "deepset/germanquad/resolve/refs/convert/parquet/plain_text/test/0000"),
+        (
+            "mlqa",
+            {"language": "ES"},
+            "google/xtreme/resolve/main/MLQA.es.es/validation-00000-of-00001",
+        ),
+    ],
+)
+def test_a_named_set_comes_from_the_hub(hub_files, name, settings, place):
+    with pytest.raises(UserError, match="pass data_dir"):
+        load_dataset(name, **settings)
+    hub_files[f"/datasets/{place}.parquet"] = parquet(ROWS)
+    assert [example.id for example in load_dataset(name, **settings)] == ["007", "2"]
+
+
+def test_xquad_gets_its_articles_from_squad(hub_files):
+    untitled = [{key: value for key, value in row.items() if key != "title"} for row in COLUMNAR]
+    name = "validation-00000-of-00001.parquet"
+    hub_files[f"/datasets/google/xquad/resolve/main/xquad.el/{name}"] = parquet(untitled)
+    hub_files[f"/datasets/rajpurkar/squad/resolve/main/plain_text/{name}"] = parquet(ROWS)
+    assert [e.article for e in load_dataset("xquad", language="el")] == ["Tartu", "Saared"]
+
+
+def test_tydiqa_is_filtered_by_language(hub_files):
+    place = "google-research-datasets/tydiqa/resolve/main/secondary_task/validation-00000-of-00001"
+    rows = [ROWS[0] | {"id": "finnish-1"}, ROWS[1] | {"id": "russian-1"}]
+    hub_files[f"/datasets/{place}.parquet"] = parquet(rows)
+    assert [example.id for example in load_dataset("tydiqa", language="fi")] == ["finnish-1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "questions", "origin"),
+    [
+        *(
+            ("xquad", {"language": code}, 1190, "human_translated")
+            for code in ["de", "es", "ru", "tr", "zh", "th"]
+        ),
+        ("xquad", {"language": "en"}, 1190, "native"),
+        ("squad", {}, 10570, "native"),
+        ("germanquad", {}, 2204, "native"),
+        ("tydiqa", {}, 812, "native"),
+        ("mlqa", {"language": "de"}, 512, "human_translated"),
+        ("mlqa", {"language": "es"}, 500, "human_translated"),
+    ],
+)
+def test_public_sets_load_whole(public_data, name, settings, questions, origin):
+    card = load_dataset(name, data_dir=public_data, **settings).card
+    assert (card.name, card.questions, card.origin) == (name, questions, origin)
+    assert card.licence
+
+
+def test_public_files_load_whole(public_data):
+    chinese = load(public_data / "cmrc2018" / "cmrc2018_dev.json")
+    assert (len(chinese), chinese.card.notes["misplaced_answers"]) == (3219, 200)
+    assert len(load(public_data / "estqa" / "five-rows.jsonl")) == 5
+    assert len(load(public_data / "xl-wa" / "spans-test.et.json")) == 712
+
+
+def test_a_part_of_squad_is_not_called_squad(public_data):
+    card = load_dataset("squad", split="train", data_dir=public_data).card
+    assert (card.name, card.questions) == ("squad_subset", 11877)

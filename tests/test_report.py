@@ -1,0 +1,125 @@
+import csv
+
+import pytest
+from playwright.sync_api import expect
+from support import sets
+
+from nativegap import compare
+
+
+@pytest.fixture
+def scored(nativegap, tmp_path):
+    """Scores a system that is right on the first `right` of 240 questions."""
+
+    def run(name, origin, right, *overrides, rows=None, wrong="nothing"):
+        rows = rows or sets.numbered(240, articles=23, prefix=name)
+        answers = {
+            r["id"]: r["answers"][0]["text"] if n < right else wrong for n, r in enumerate(rows)
+        }
+        folder = tmp_path / "runs" / str(len(list(tmp_path.glob("runs/*"))))
+        nativegap(
+            "score",
+            f"dataset.path={sets.write(tmp_path / f'{name}.json', rows)}",
+            "dataset.language=de",
+            f"dataset.origin={origin}",
+            f"predictions={sets.write(tmp_path / 'answers.json', answers)}",
+            f"hydra.run.dir={folder}",
+            *overrides,
+        )
+        return folder
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("right", "verdict"), [(180, "overestimates"), (60, "underestimates"), (121, "inconclusive")]
+)
+def test_the_verdict_follows_the_interval(scored, nativegap, tmp_path, right, verdict):
+    folders = scored("made", "machine_translated", right), scored("own", "native", 120)
+    said = nativegap("report", "runs=[{},{}]".format(*folders), "hydra.run.dir=out")
+    (gap,) = sets.read(tmp_path / "out" / "report.json")["gaps"]
+    assert gap["verdict"] == verdict
+    assert gap["f1"]["low"] < gap["f1"]["difference"] == pytest.approx((right - 120) / 2.4)
+    assert verdict in said
+    assert ("would need about" in gap["sentence"]) == (verdict == "inconclusive")
+    assert (tmp_path / "out" / "figures" / "gaps.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_runs_that_cannot_be_compared_say_why(scored, tmp_path):
+    scored("made", "human_translated", 9, "system=one")
+    scored("own", "native", 9, "system=two")
+    scored("other", "native", 9, "system=one", "dataset.language=et")
+    scored("unsaid", "null", 9, "system=one")
+    report = compare(tmp_path / "runs")
+    assert report["gaps"] == []
+    reasons = [
+        "system=two against system=one",
+        "another system",
+        "no run on a translated set in et",
+        "no origin",
+    ]
+    assert all(reason in said for reason, said in zip(reasons, report["not_compared"], strict=True))
+
+
+def test_extra_references_are_told_from_a_real_gap(scored, tmp_path):
+    generous = sets.numbered(240, articles=23, prefix="own")
+    for row in generous:
+        row["answers"] += sets.row("", row["context"], "New York")["answers"]
+    scored("made", "human_translated", 120, wrong="New York")
+    scored("own", "native", 120, rows=generous, wrong="New York")
+    (gap,) = compare(tmp_path / "runs")["gaps"]
+    assert (gap["f1"]["difference"], gap["matched_f1"]["difference"]) == pytest.approx((-50, 0))
+    assert (gap["verdict"], gap["matched_verdict"]) == ("underestimates", "inconclusive")
+    assert "disagree" in gap["cautions"][0]
+
+
+def test_reweighting_removes_a_gap_that_is_only_a_mix_of_questions(scored, tmp_path):
+    for name, origin, years in (("made", "human_translated", 180), ("own", "native", 60)):
+        rows = sets.numbered(240, articles=23, prefix=name)
+        for row in rows[years:]:
+            row["answers"] = sets.row("", row["context"], "park")["answers"]
+        scored(name, origin, years, rows=rows)
+    (gap,) = compare(tmp_path / "runs")["gaps"]
+    by_kind = next(row for row in gap["reweighted"] if row["feature"] == "answer kind")
+    assert (gap["f1"]["difference"], by_kind["f1"]["difference"]) == pytest.approx((50, 0))
+    assert by_kind["effective_n"] == pytest.approx(240**2 / (180 / 9 + 60 * 9))
+    assert [
+        row["f1"]["difference"] for row in gap["slices"] if row["feature"] == "answer kind"
+    ] == [0, 0]
+
+
+def test_seeds_are_averaged_and_two_systems_get_a_paired_test(scored, tmp_path):
+    for seed, right in enumerate((130, 190)):
+        scored("made", "human_translated", right, f"seed={seed}")
+        scored("own", "native", 120, f"seed={seed}")
+    scored("own", "native", 40, "system=weaker")
+    report = compare(tmp_path / "runs")
+    (gap,), (test,) = report["gaps"], report["paired_tests"]
+    assert (gap["f1"]["difference"], gap["verdict"]) == (pytest.approx(40 / 2.4), "inconclusive")
+    assert (test["second"], test["significant"]) == ("weaker", True)
+    assert test["f1"]["difference"] == pytest.approx(80 / 2.4)
+
+
+def test_users_text_stays_text_and_questions_can_be_searched(scored, nativegap, page, tmp_path):
+    name = r"=1+1 <i>$x_$ & 50% | \bf"
+    rows = sets.numbered(240, articles=23, prefix="made")
+    rows[7] = sets.row("odd", "😀 </script><img src=x onerror=alert(1)> Tartu", "Tartu")
+    scored("made", "human_translated", 200, f"system='{name}'", rows=rows)
+    scored("own", "native", 100, f"system='{name}'")
+    nativegap("report", "runs=runs", "hydra.run.dir=out")
+    tables = tmp_path / "out" / "tables"
+    with (tables / "gaps.csv").open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["System"] == f"'{name}"
+    assert r"\$x\_\$ \& 50\% \textbar{} \textbackslash{}bf" in (tables / "gaps.tex").read_text()
+    assert r"\<i\>\$x\_\$ \& 50% \| \\bf" in (tables / "gaps.md").read_text()
+
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto((tmp_path / "out" / "report.html").as_uri())
+    expect(page.locator(".verdict h2")).to_contain_text(f"overestimates {name}")
+    assert page.locator("figure img").first.evaluate("image => image.naturalWidth") > 0
+    page.fill("#search", "ONERROR")
+    expect(page.locator("#found")).to_have_text("1 of 240 questions")
+    expect(page.locator("#questions .gold")).to_have_text("Tartu")
+    expect(page.locator("#questions .paragraph")).to_have_text(rows[7]["context"])
+    assert len([url for url in requested if not url.startswith("data:")]) == 1

@@ -1,0 +1,65 @@
+"""What users stored with an earlier release must open, whole. Never rewrite tests/stored."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support import sets
+
+from nativegap import Run, UserError, compare, load_dataset
+from nativegap.building.review import Review
+from nativegap.cache import Cache
+from nativegap.reading.model_card import ModelCard
+from nativegap.training.checkpoints import Checkpoints
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return Path(shutil.copytree(Path(__file__).with_name("stored") / "v1", tmp_path / "v1"))
+
+
+def test_runs_give_the_report_that_was_stored_with_them(stored):
+    (then,), (now,) = sets.read(stored / "report.json")["gaps"], compare(stored)["gaps"]
+    assert now["f1"]["difference"] == pytest.approx(then["f1"]["difference"])
+    assert (now["verdict"], len(Run.load(stored / "native").items)) == (then["verdict"], 3)
+
+
+def test_a_model_its_checkpoint_and_a_recording_give_the_stored_answers(
+    stored, nativegap, tmp_path
+):
+    card = ModelCard.find(stored / "train" / "model")
+    assert (card.language, len(card.trained_on.ids), card.windows.max_length) == ("en", 4, 64)
+    last = stored / "train" / "checkpoints"
+    identity = Checkpoints(last, "").load(last / "last.ckpt")["nativegap"]["identity"]
+    assert Checkpoints(last, identity).curves() == sets.read_lines(
+        stored / "train" / "curves.jsonl"
+    )
+    nativegap(
+        "evaluate", "model.name=v1/train/model", "dataset=sample_native", "dataset.limit=3",
+        "translator=replay", "translator.path=v1/native", "aligner=simalign",
+        "aligner.model=v1/train/model", "hydra.run.dir=again",
+    )  # fmt: skip
+    then, now = (
+        sets.read(each / "predictions.json") for each in (stored / "native", tmp_path / "again")
+    )
+    assert now == then
+
+
+def test_a_translated_set_and_its_decisions_open(stored):
+    review = Review(stored / "built")
+    assert sorted(map(review.final_status, review.items)) == ["corrected", "rejected", "unreviewed"]
+    assert sets.read(stored / "built" / "review.json")["verified"] == 1
+    assert len(load_dataset("file", path=stored / "built" / "verified.json")) == 1
+
+
+def test_the_cache_opens(stored):
+    assert Cache(stored / "cache").fill("stage", {"a": 1}, ["key"], compute=None) == {
+        "key": "value"
+    }
+
+
+def test_a_newer_format_is_refused(stored):
+    path = stored / "native" / "run.json"
+    sets.write(path, sets.read(path) | {"format_version": 99})
+    with pytest.raises(UserError, match="Upgrade nativegap"):
+        Run.load(path.parent)

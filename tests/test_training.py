@@ -1,0 +1,306 @@
+import time
+from itertools import permutations
+
+import pytest
+import torch
+import transformers as hf
+from safetensors.torch import load_file
+from support import sets, tiny_models, wandb_runs
+
+from nativegap import Run, load_dataset
+from nativegap.commands.configs import configured
+from nativegap.models.tokens import Tokenizer
+from nativegap.reading.windows import WindowSettings
+from nativegap.training import batches, checkpoints
+from nativegap.training.features import make_features
+from nativegap.training.holdout import hold_out
+from nativegap.training.module import summed_loss
+
+
+@pytest.fixture
+def arguments(tmp_path, tiny_encoder):
+    def make(folder, *overrides, model=tiny_encoder, rows=None):
+        sets.write(tmp_path / "train.json", rows or sets.numbered(60))
+        data = "dataset=file", "dataset.path=train.json", "dataset.language=en", "trainer=cpu"
+        own = [
+            each for each in data if each.split("=")[0] not in {o.split("=")[0] for o in overrides}
+        ]
+        return "train", *own, f"model.name={model}", f"hydra.run.dir={folder}", *overrides
+
+    return make
+
+
+@pytest.fixture
+def train(nativegap, arguments, tmp_path):
+    def run(folder, *overrides, **options):
+        said = nativegap(*arguments(folder, *overrides, **options))
+        return (
+            Run.load(tmp_path / folder).record,
+            sets.read_lines(tmp_path / folder / "curves.jsonl"),
+            said,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def without_dropout(tmp_path_factory):
+    return tiny_models.encoder(
+        tmp_path_factory.mktemp("plain"), hf.BertForQuestionAnswering, dropout=0.0
+    )
+
+
+def same_weights(one, other):
+    first, second = (load_file(folder / "model" / "model.safetensors") for folder in (one, other))
+    return all(torch.equal(first[name], second[name]) for name in first)
+
+
+def column(curves, name):
+    return [row[name] for row in curves if name in row]
+
+
+def test_the_defaults_are_the_papers(nativegap):
+    shown = nativegap("train", "--cfg", "job")
+    recipe = (
+        "xlm-roberta-base", "learning_rate: 2.0e-05", "warmup_ratio: 0.0", "batch_size: 16",
+        "weight_decay: 0.01", "max_epochs: 20", "validate_every: 100", "patience: 10",
+    )  # fmt: skip
+    assert all(setting in shown for setting in recipe)
+
+
+def test_a_model_learns_is_exported_and_is_found_by_name(train, nativegap, tmp_path):
+    record, curves, said = train(
+        "outputs/a",
+        "trainer.max_steps=40",
+        "trainer.learning_rate=3e-3",
+        "name=xlmr_squad",
+        "model.max_length=64",
+    )
+    assert record["stop"] == {"reason": "max_steps", "step": 40}
+    assert "Stopped at step 40" in said
+    assert column(curves, "learning_rate") == pytest.approx(
+        [3e-3 * (1 - n / 40) for n in range(40)]
+    )
+    folder = tmp_path / "outputs" / "a" / "model"
+    assert not hf.AutoModelForQuestionAnswering.from_pretrained(folder, output_loading_info=True)[
+        1
+    ]["missing_keys"]
+    assert "language:\n- en" in (folder / "README.md").read_text()
+
+    sets.write(tmp_path / "test.json", sets.numbered(20, prefix="x"))
+    test = "evaluate", "model=xlmr_squad", "dataset=file", "dataset.language=en", "setting=direct"
+    assert "overlaps" not in nativegap(*test, "dataset.path=test.json", "hydra.run.dir=out")
+    assert Run.load(tmp_path / "out").metrics["f1"] > 80
+    assert "max_length:64" in Run.load(tmp_path / "out").record["signature"]
+    assert "train dataset=estqa" in nativegap("evaluate", "model=xlmr_estqa", fails=True)
+
+    seen = sets.numbered(60)
+    sets.write(tmp_path / "same_ids.json", [r | {"context": r["context"] + " Ja."} for r in seen])
+    sets.write(tmp_path / "same_text.json", [r | {"id": "new" + r["id"]} for r in seen])
+    for name, kind in (("same_ids", "by_id"), ("same_text", "by_text")):
+        assert "overlaps the training data" in nativegap(
+            *test, f"dataset.path={name}.json", f"hydra.run.dir={name}"
+        )
+        overlap = Run.load(tmp_path / name).record["training_overlap"]
+        assert (overlap["training"][kind], overlap["validation"][kind]) == (54, 6)
+
+
+def test_validation_keeps_its_beat_across_epochs_with_accumulation(train):
+    halves = "trainer.batch_size=8", "trainer.accumulate_grad_batches=2"
+    rows = sets.numbered(776 + 8, articles=98)
+    record, curves, _ = train(
+        "a", *halves, "trainer.max_epochs=3", "trainer.validation_size=8", rows=rows
+    )
+    assert record["counts"]["training_questions"] == 776
+    assert [row["step"] for row in curves if "validation_loss" in row] == [100, 147]
+    assert record["stop"] == {"reason": "max_epochs", "step": 3 * 49}
+
+
+def test_early_stopping_exports_the_best_weights(train, tmp_path):
+    # Training teaches the first word; the held-out article wants the last.
+    rows = [sets.row(f"t{n}", f"Jazz in {n} Japan", "Jazz", title="big") for n in range(30)]
+    rows.append(sets.row("v", "Jazz in 99 Japan", "Japan", title="small"))
+    quick = "trainer.validate_every=2", "trainer.patience=3", "trainer.learning_rate=3e-3"
+    record, curves, _ = train("a", *quick, "trainer.validation_size=1", rows=rows)
+    losses = column(curves, "validation_loss")
+    assert record["stop"] == {"reason": "early_stopping", "step": record["best_step"] + 6}
+    assert sorted(path.name[:4] for path in (tmp_path / "a" / "checkpoints").iterdir()) == [
+        "best",
+        "last",
+    ]
+    model = hf.AutoModelForQuestionAnswering.from_pretrained(tmp_path / "a" / "model")
+    given = hf.AutoTokenizer.from_pretrained(tmp_path / "a" / "model")(
+        "What?", rows[-1]["context"], return_tensors="pt"
+    )
+    last_word = torch.tensor([given.input_ids.shape[1] - 2])
+    loss = model(**given, start_positions=last_word, end_positions=last_word).loss.item()
+    assert loss == pytest.approx(min(losses), abs=1e-4) != losses[-1]
+
+
+def test_losses_equal_those_of_transformers_trainer(train, without_dropout, tmp_path):
+    # Of one length, since Trainer's loss depends on padding.
+    orders = list(permutations(["Jazz", "park", "river", "Moon", "Japan"]))[::2]
+    rows = [
+        sets.row(str(n), " ".join(own), "Moon", title=str(n % 10)) for n, own in enumerate(orders)
+    ]
+    _, curves, _ = train(
+        "a", "trainer.max_steps=20", "trainer.learning_rate=1e-3", model=without_dropout, rows=rows
+    )
+    examples = load_dataset("file", path=tmp_path / "train.json", language="en").examples
+    tokenizer = Tokenizer.from_transformers(hf.AutoTokenizer.from_pretrained(without_dropout))
+    features, _ = make_features(hold_out(examples, 6, seed=0)[0], tokenizer, WindowSettings())
+    model = hf.AutoModelForQuestionAnswering.from_pretrained(without_dropout)
+    data = batches.QaDataModule(features, [], {}, configured("trainer", "cpu", {}), seed=0)
+    steps = [
+        batches.collate(data.step_features(n), model.config.to_dict(), on_cpu=False)[0]
+        for n in range(20)
+    ]
+    for step in steps:
+        step["start_positions"], step["end_positions"] = step.pop("labels").T
+
+    class SameBatches(hf.Trainer):
+        def get_train_dataloader(self):
+            return torch.utils.data.DataLoader(steps, batch_size=None)
+
+    settings = hf.TrainingArguments(
+        tmp_path / "hf", max_steps=20, learning_rate=1e-3, weight_decay=0.01, logging_steps=1,
+        save_strategy="no", report_to="none", use_cpu=True,
+    )  # fmt: skip
+    trainer = SameBatches(model, settings)
+    trainer.train()
+    assert column(curves, "train_loss") == pytest.approx(
+        column(trainer.state.log_history, "loss"), abs=2e-4
+    )
+
+
+def test_running_a_batch_in_parts_changes_no_gradient(without_dropout, monkeypatch):
+    tokenizer = Tokenizer.from_transformers(hf.AutoTokenizer.from_pretrained(without_dropout))
+    features, _ = make_features(
+        load_dataset("sample_english").examples, tokenizer, WindowSettings()
+    )
+    model = hf.AutoModelForQuestionAnswering.from_pretrained(without_dropout)
+    monkeypatch.setattr(batches, "CPU_PART_TOKENS", 150)
+    whole, parts = (
+        batches.collate(features, model.config.to_dict(), on_cpu) for on_cpu in (False, True)
+    )
+    assert len(whole) == 1 < len(parts)
+    gradients = [
+        torch.autograd.grad(summed_loss(model, each), list(model.parameters()))
+        for each in (whole, parts)
+    ]
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
+def test_accumulation_gives_the_same_steps(train, without_dropout):
+    common = "trainer.max_steps=9", "trainer.learning_rate=1e-3"
+    whole = train("a", *common, "trainer.batch_size=52", model=without_dropout)[1]
+    split = train(
+        "b",
+        *common,
+        "trainer.batch_size=13",
+        "trainer.accumulate_grad_batches=4",
+        model=without_dropout,
+    )[1]
+    assert column(split, "train_loss") == pytest.approx(column(whole, "train_loss"), abs=1e-4)
+
+
+def test_seed_0_is_a_seed_and_dropout_is_on(train, tmp_path):
+    for folder, seed in ("a", 0), ("b", 0), ("c", 1):
+        train(folder, "trainer.max_steps=3", f"seed={seed}")
+    assert same_weights(tmp_path / "a", tmp_path / "b")
+    assert not same_weights(tmp_path / "a", tmp_path / "c")
+    frozen = "trainer.learning_rate=0", "trainer.batch_size=54", "trainer.validate_every=1"
+    losses = column(train("d", *frozen, "trainer.max_steps=3")[1], "train_loss")
+    assert min(abs(losses[0] - losses[1]), abs(losses[1] - losses[2])) > 1e-5
+
+
+RESUMABLE = (
+    "trainer.validate_every=3",
+    "trainer.learning_rate=1e-3",
+    "trainer.accumulate_grad_batches=2",
+    "trainer.batch_size=6",
+)
+
+
+@pytest.mark.parametrize("fatal_save", [1, 3, 4, 6, 7])
+def test_a_run_that_dies_after_any_save_resumes_to_the_same_weights(
+    train, nativegap, arguments, tmp_path, monkeypatch, fatal_save
+):
+    settings = *RESUMABLE, "trainer.max_steps=11"
+    save, saves = checkpoints.AtomicCheckpointIO.save_checkpoint, []
+
+    def dying(*given, **options):
+        save(*given, **options)
+        saves.append(given)
+        if len(saves) == fatal_save + 1:
+            raise OSError("the power failed")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints.AtomicCheckpointIO, "save_checkpoint", dying)
+        nativegap(*arguments("broken", *settings), fails=True)
+    assert "other settings" in nativegap(*arguments("broken", *settings, "seed=1"), fails=True)
+    _, resumed, said = train("broken", *settings)
+    assert "Resuming after step" in said
+    assert resumed == train("whole", *settings)[1]
+    assert same_weights(tmp_path / "broken", tmp_path / "whole")
+
+
+def test_a_killed_process_resumes_to_the_same_weights(train, arguments, start, tmp_path):
+    settings = *RESUMABLE, "trainer.max_steps=60", "trainer.patience=99"
+    process = start("-m", "nativegap", *arguments("broken", *settings), "tracking=disabled")
+    assert any("step 6:" in line for line in process.stdout)
+    time.sleep(0.05)
+    process.kill()
+    process.wait()
+    assert not (tmp_path / "broken" / "run.json").exists()
+    assert train("broken", *settings)[1] == train("whole", *settings)[1]
+    assert same_weights(tmp_path / "broken", tmp_path / "whole")
+
+
+def test_a_loss_that_is_not_finite_stops_the_run(nativegap, arguments, tmp_path):
+    assert "is not finite at step" in nativegap(
+        *arguments("a", "trainer.learning_rate=1e30"), fails=True
+    )
+    assert not (tmp_path / "a" / "model").exists()
+
+
+def test_a_run_can_start_from_another_and_use_several_sets(train, tmp_path):
+    train("first", "trainer.max_steps=1")
+    sets.write(tmp_path / "other.json", sets.numbered(20, prefix="y"))
+    sets_named = (
+        "dataset.path=other.json",
+        "+dataset@also.native=sample_native",
+        "also.native.split=test",
+    )
+    train("second", "trainer.max_steps=1", *sets_named, model=tmp_path / "first" / "model")
+    card = sets.read(tmp_path / "second" / "model" / "nativegap.json")
+    assert [each["name"] for each in card["datasets"]] == ["train", "other", "sample_native"]
+    assert len(card["trained_on"]["ids"]) + len(card["validated_on"]["ids"]) == 60 + 20 + 18
+
+
+def test_two_processes_give_one_run_and_the_same_losses(
+    train, arguments, start, without_dropout, tmp_path
+):
+    # 17 windows to validate on: the last batch has one, and so nothing for the second process.
+    settings = (
+        "trainer.max_steps=4",
+        "trainer.validate_every=2",
+        "trainer.validation_size=17",
+        "trainer.learning_rate=1e-3",
+    )
+    options = {"model": without_dropout, "rows": sets.numbered(68, articles=4)}
+    command = arguments("two", *settings, "trainer=ddp", "trainer.accelerator=cpu", **options)
+    process = start("-m", "nativegap", *command, OMP_NUM_THREADS="1")
+    said = process.communicate()[0]
+    assert process.returncode == 0, said
+    one, two = (
+        train("one", *settings, **options)[1],
+        sets.read_lines(tmp_path / "two" / "curves.jsonl"),
+    )
+    for name in ("train_loss", "validation_loss"):
+        assert column(two, name) == pytest.approx(column(one, name), abs=1e-4)
+    (logged,) = wandb_runs.summaries(tmp_path)
+    assert logged["summary"]["validation_loss"] == pytest.approx(two[-1]["validation_loss"])
+    assert {"train_loss", "learning_rate"} <= logged["summary"].keys()
+    assert len(list(tmp_path.glob("**/run.json"))) == 2
+    assert len(said.splitlines()) < 10, said
