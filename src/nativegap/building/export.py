@@ -16,7 +16,7 @@ from nativegap.data.files import write_squad
 from nativegap.storage import replacing, write_json, write_text
 
 FORMAT_VERSION = 1
-_OUTPUTS = ("verified.json", "verified.original.json", "verified")
+_OUTPUTS = ("verified.json", "verified.original.json", "verified", "review.json")
 
 
 def export(review: Review) -> str:

@@ -35,7 +35,7 @@ class Footprint:
         earlier = earlier or cls([], [], [])
         contexts = {example.context for example in examples}
         return cls(
-            ids=sorted({example.original_id for example in examples}.union(earlier.ids)),
+            ids=sorted({example.id for example in examples}.union(earlier.ids)),
             paragraphs=sorted(set(map(_mark, contexts)).union(earlier.paragraphs)),
             names=sorted(set(earlier.names).union(*map(names_in, contexts))),
         )
@@ -54,6 +54,6 @@ class Footprint:
         ids, paragraphs = set(self.ids), set(self.paragraphs)
         examples = list(examples)
         return {
-            "by_id": sum(example.original_id in ids for example in examples),
+            "by_id": sum(example.id in ids for example in examples),
             "by_text": sum(_mark(example.context) in paragraphs for example in examples),
         }

@@ -142,6 +142,7 @@ def _cautions(gap: Gap) -> list[str]:
         )
     for side in (gap["translated"], gap["native"]):
         applies = {
+            "is model-written, so this is not evidence": side["name"].startswith("sample_"),
             "is machine-translated, and nobody has reviewed its answers": side["unreviewed"],
             f"has {side['articles']} articles, too few for a dependable interval": side["articles"]
             < 12,
