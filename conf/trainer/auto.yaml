@@ -15,5 +15,4 @@ validation_limit: 2000 # the most questions that a share may come to
 
 accelerator: ${device}
 devices: 1
-strategy: auto
 precision: auto # bf16-mixed on a GPU that has it, else 32-true

@@ -68,7 +68,8 @@ def _trainer(recipe: Recipe, monitor: Monitor, wandb_run: Any) -> pl.Trainer:
     return pl.Trainer(
         accelerator=accelerator,
         devices=recipe.devices or ("auto" if on_gpu else 2),
-        strategy=recipe.strategy,
+        # Plain ddp would start the command, or a whole sweep, again in each process.
+        strategy="auto" if recipe.devices == 1 else "ddp_spawn",
         precision=precision,
         accumulate_grad_batches=recipe.accumulate_grad_batches,
         max_epochs=1,  # the data module strings all epochs together

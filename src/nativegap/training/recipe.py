@@ -7,7 +7,7 @@ from pydantic.dataclasses import dataclass
 
 from nativegap.models.hardware import Device
 
-_HARDWARE = ("accelerator", "devices", "strategy")
+_HARDWARE = ("accelerator", "devices")
 
 
 @dataclass(frozen=True, config=ConfigDict(extra="forbid"))
@@ -28,7 +28,6 @@ class Recipe:
     validation_limit: PositiveInt
     accelerator: Device
     devices: PositiveInt | None
-    strategy: Literal["auto", "ddp", "ddp_spawn"]
     precision: Literal["auto", "32-true", "bf16-mixed"]
 
     @property

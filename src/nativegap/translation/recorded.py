@@ -26,6 +26,8 @@ def write_translations(folder: Path, used: Iterable[Translations]) -> None:
         )
     if rows:
         write_json_lines(folder / FILE_NAME, rows)
+    else:  # that of a run which this one replaces
+        (folder / FILE_NAME).unlink(missing_ok=True)
 
 
 class ReplayTranslator(Translator):
