@@ -57,8 +57,6 @@ def fit(
 
 
 def _trainer(recipe: Recipe, monitor: Monitor, wandb_run: Any) -> pl.Trainer:
-    for name in ("pytorch_lightning", "lightning_fabric"):
-        logging.getLogger(name).setLevel(logging.ERROR)
     accelerator = resolve_device(recipe.accelerator)
     on_gpu = accelerator == "cuda"
     precision: Any = recipe.precision

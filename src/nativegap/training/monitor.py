@@ -1,7 +1,9 @@
 """The callback that records curves, saves checkpoints and ends the run."""
 
+import logging
 import math
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,11 @@ from nativegap.storage import write_json_lines
 from nativegap.training.checkpoints import Checkpoints
 from nativegap.training.history import History
 from nativegap.training.module import not_finite
+
+# On import, because that is all that a spawned process repeats.
+for _package in ("pytorch_lightning", "lightning_fabric"):
+    logging.getLogger(_package).setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", module=_package)
 
 
 class Monitor(pl.Callback):
