@@ -12,6 +12,7 @@ from nativegap.commands.configs import configured
 from nativegap.models.tokens import Tokenizer
 from nativegap.reading.windows import WindowSettings
 from nativegap.training import batches, checkpoints
+from nativegap.training.dropout import BulkDropout
 from nativegap.training.features import make_features
 from nativegap.training.holdout import hold_out
 from nativegap.training.module import summed_loss
@@ -189,6 +190,17 @@ def test_running_a_batch_in_parts_changes_no_gradient(without_dropout, monkeypat
         for each in (whole, parts)
     ]
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
+def test_bulk_dropout_drops_its_share_and_keeps_the_mean():
+    ones = torch.ones(999, 1001, requires_grad=True)
+    with BulkDropout(seed=0):
+        first, second = torch.nn.Dropout(0.1)(ones), torch.nn.functional.dropout(ones, 0.1)
+        assert torch.equal(torch.nn.Dropout(0.1).eval()(ones), ones)
+    assert first.unique().tolist() == pytest.approx([0, 1 / 0.9])
+    assert (first == 0).float().mean() == pytest.approx(0.1, abs=0.002)
+    assert (first + second == 0).float().mean() == pytest.approx(0.01, abs=0.001)
+    assert torch.equal(torch.autograd.grad(first.sum(), ones)[0], first)
 
 
 def test_accumulation_gives_the_same_steps(train, without_dropout):

@@ -1,5 +1,6 @@
 """The Lightning module."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import pytorch_lightning as pl
@@ -9,6 +10,7 @@ from transformers import get_linear_schedule_with_warmup
 
 from nativegap.errors import UserError
 from nativegap.training.batches import Batch, Part
+from nativegap.training.dropout import BulkDropout
 from nativegap.training.recipe import Recipe
 
 
@@ -43,9 +45,14 @@ class QaModule(pl.LightningModule):
         self.network = network.train()  # from_pretrained leaves dropout off
         self.recipe, self.total_steps = recipe, total_steps
 
+    def on_fit_start(self) -> None:
+        if self.device.type == "cpu":  # fused attention would draw its own dropout, slowly
+            self.network.set_attn_implementation("eager")
+
     def training_step(self, batch: Batch) -> dict[str, torch.Tensor]:
         torch.manual_seed(batch.dropout_seed)  # so that a resumed run drops the same units
-        loss = summed_loss(self.network, batch.parts) * batch.weight
+        with BulkDropout(batch.dropout_seed) if self.device.type == "cpu" else nullcontext():
+            loss = summed_loss(self.network, batch.parts) * batch.weight
         return {"loss": loss, "mean_loss": loss.detach()}
 
     def validation_step(self, batch: Batch) -> torch.Tensor:
