@@ -1,6 +1,7 @@
 """Running an encoder: in int8 on CTranslate2 where it can, otherwise on PyTorch."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,13 @@ import tokenizers
 from nativegap.errors import UserError
 from nativegap.models.batching import batches_by_length
 from nativegap.models.conversion import converted
-from nativegap.models.hardware import Device, Precision, resolve_device, thread_count
+from nativegap.models.hardware import (
+    Device,
+    Precision,
+    ctranslate2_threads,
+    resolve_device,
+    worker_count,
+)
 from nativegap.models.pretrained import Pretrained
 from nativegap.models.tokens import ModelInput, Tokenizer, window_starts
 
@@ -89,9 +96,11 @@ class Encoder:
         lengths = [len(each.ids) for each in inputs]
         outputs: dict[int, np.ndarray] = {}
         # A CPU is fastest on batches that stay in its own cache.
-        for batch in batches_by_length(lengths, 512 if self.device == "cpu" else 16384):
-            vectors = self._forward([inputs[index] for index in batch])
-            outputs |= {index: vectors[row, : lengths[index]] for row, index in enumerate(batch)}
+        batches = list(batches_by_length(lengths, 512 if self.device == "cpu" else 16384))
+        with ThreadPoolExecutor(worker_count("cpu") if self.precision == "int8" else 1) as workers:
+            results = workers.map(self._forward, ([inputs[i] for i in each] for each in batches))
+            for batch, vectors in zip(batches, results, strict=True):
+                outputs |= {i: vectors[row, : lengths[i]] for row, i in enumerate(batch)}
         return [outputs[index] for index in range(len(inputs))]
 
     def embed(self, texts: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -140,7 +149,7 @@ class Encoder:
         import ctranslate2
 
         engine = ctranslate2.Encoder(
-            str(self._folder), compute_type="int8", intra_threads=thread_count()
+            str(self._folder), compute_type="int8", **ctranslate2_threads("cpu")
         )
         head = dict(np.load(self._folder / "head.npz")) if self.layers is None else None
         typed = uses_type_ids(self.model.config)

@@ -9,6 +9,8 @@ from nativegap.errors import UserError
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["auto", "int8", "float16", "bfloat16", "float32"]
 
+_MOST_WORKERS = 4
+
 
 @cache
 def resolve_device(device: Device) -> str:
@@ -29,7 +31,21 @@ def resolve_device(device: Device) -> str:
     return "cpu"
 
 
-def thread_count() -> int:
+def worker_count(device: str) -> int:
+    """How many batches CTranslate2 runs side by side. On a CPU that is quicker than all cores
+    sharing one batch, but each takes its own memory."""
+    if device != "cpu":
+        return 1
+    cores = _thread_count()
+    return max(workers for workers in range(1, _MOST_WORKERS + 1) if cores % workers == 0)
+
+
+def ctranslate2_threads(device: str) -> dict[str, int]:
+    workers = worker_count(device)
+    return {"inter_threads": workers, "intra_threads": _thread_count() // workers}
+
+
+def _thread_count() -> int:
     """The cores given to this job; Slurm and joblib both give fewer than the machine has."""
     if (requested := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
         return max(1, int(requested))

@@ -10,9 +10,15 @@ from typing import Any
 import regex
 from pydantic import PositiveInt, validate_call
 
-from nativegap.models.batching import batches_by_length
+from nativegap.models.batching import batches_for_workers
 from nativegap.models.conversion import converted
-from nativegap.models.hardware import Device, Precision, resolve_device, thread_count
+from nativegap.models.hardware import (
+    Device,
+    Precision,
+    ctranslate2_threads,
+    resolve_device,
+    worker_count,
+)
 from nativegap.models.pretrained import Pretrained
 from nativegap.text.sentences import split_to_fit
 from nativegap.translation.translator import Translator
@@ -29,6 +35,8 @@ class Prompt:
 
 class LocalTranslator(Translator):
     """A Hugging Face sequence-to-sequence model. Subclasses say how it is prompted."""
+
+    characters_per_call = 60_000
 
     @validate_call
     def __init__(
@@ -99,8 +107,10 @@ class _Engine:
         import ctranslate2
 
         folder = converted(self.model, self.settings.precision, self.settings.cache_dir)
+        device = self.settings.device
+        # A full queue would block, and hold up Ctrl-C.
         return ctranslate2.Translator(
-            str(folder), self.settings.device, intra_threads=thread_count()
+            str(folder), device, max_queued_batches=-1, **ctranslate2_threads(device)
         )
 
     def tokens(self, text: str) -> list[str]:
@@ -117,9 +127,12 @@ class _Engine:
         # its translation does not depend on its batch.
         positions = self.model.config.get("max_position_embeddings", 1024)
         limits = [min(3 * len(tokens) + 20, positions - 2) for tokens in inputs]
-        batch_tokens = 2048 if self.settings.device == "cpu" else 8192
-        translated = {}
-        for batch in batches_by_length([len(tokens) for tokens in inputs], batch_tokens):
+        device = self.settings.device
+        batch_tokens = 4096 if device == "cpu" else 8192
+        pending = {}
+        for batch in batches_for_workers(
+            list(map(len, inputs)), batch_tokens, worker_count(device)
+        ):
             results = self._runtime.translate_batch(
                 [inputs[index] for index in batch],
                 target_prefix=[forced] * len(batch) if forced else None,
@@ -128,10 +141,12 @@ class _Engine:
                 max_decoding_length=limits[batch[0]],
                 asynchronous=True,
             )
-            while not results[0].done():  # waiting inside CTranslate2 would hold up Ctrl-C
+            pending |= dict(zip(batch, results, strict=True))
+        translated = []
+        for index, limit in enumerate(limits):
+            while not pending[index].done():  # waiting inside CTranslate2 would hold up Ctrl-C
                 time.sleep(0.01)
-            for index, result in zip(batch, results, strict=True):
-                tokens = result.result().hypotheses[0][len(forced) : limits[index]]
-                ids = self.tokenizer.convert_tokens_to_ids(tokens)
-                translated[index] = self.tokenizer.decode(ids, skip_special_tokens=True)
-        return [translated[index] for index in range(len(texts))]
+            tokens = pending[index].result().hypotheses[0][len(forced) : limit]
+            ids = self.tokenizer.convert_tokens_to_ids(tokens)
+            translated.append(self.tokenizer.decode(ids, skip_special_tokens=True))
+        return translated
