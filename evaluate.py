@@ -4,7 +4,7 @@ import sys
 
 if __name__ == "evaluate":
     # This file hides the evaluate library from every process that has this folder on its path.
-    from nativegap.commands.shadowing import import_hidden_package
+    from nativegap.commands.evaluate_library import import_hidden_package
 
     import_hidden_package("evaluate")
 elif __name__ == "__main__":

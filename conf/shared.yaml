@@ -21,14 +21,3 @@ hydra:
   callbacks:
     sweep_end:
       _target_: nativegap.commands.sweep_end.SweepEnd
-  help:
-    template: |
-      Usage: nativegap ${command} [-m] key=value ...
-
-      With -m, a list such as key=a,b runs one job for each value.
-      hydra.run.dir=FOLDER names the run folder.
-
-      == Choices (group=choice) ==
-      $APP_CONFIG_GROUPS
-      == Settings (key=value) ==
-      $CONFIG

@@ -8,8 +8,8 @@ from nbclient import NotebookClient
 from support import sets
 
 import nativegap as package
-from nativegap.commands.cli import COMMANDS
 from nativegap.commands.configs import CONF, configured
+from nativegap.commands.usage import COMMANDS
 from nativegap.runs.dashboard import workspace
 
 ROOT = Path(__file__).parents[1]

@@ -13,40 +13,30 @@ from hydra.errors import OverrideParseException
 
 from nativegap.commands.configs import CONF, SWEEPS
 from nativegap.commands.launch import run_job
+from nativegap.commands.usage import COMMANDS, command_help, listing, overview, sweeps
 
-COMMANDS = {
-    "train": "fine-tune an encoder for question answering",
-    "evaluate": "let a model answer a test set, and score it",
-    "score": "score answers that were made elsewhere",
-    "project": "carry answers between two parallel sets",
-    "translate": "turn a set into a set in another language",
-    "review": "check a translated set's answers in the browser",
-    "export": "write the verified part of a reviewed set",
-    "report": "compare translated with native runs",
-    "sweep": "run a named experiment",
-    "fetch": "download all that a sweep or a command needs",
-    "dashboard": "create a W&B workspace",
-    "upload": "send offline runs to W&B",
-}
 _FETCHABLE = ("train", "evaluate", "translate")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if command in ("-h", "--help"):
-        print(_usage())
+        print(overview())
         return
     if command not in COMMANDS:
-        sys.exit(f'There is no command "{command}".\n\n{_usage()}')
+        sys.exit(f'There is no command "{command}".\n\n{overview()}')
     config_name = command
     if command in ("sweep", "fetch"):
-        named = _sweeps() | (
+        named = sweeps() | (
             {name: COMMANDS[name] for name in _FETCHABLE} if command == "fetch" else {}
         )
         if not rest or rest[0] not in named:
-            print(f"Usage: nativegap {command} NAME [key=value ...]\n\n{_listing(named)}")
+            print(f"Usage: nativegap {command} NAME [key=value ...]\n\n{listing(named)}")
             sys.exit(0 if rest[:1] in (["-h"], ["--help"]) else 1)
         config_name, *rest = rest
+    elif rest in (["-h"], ["--help"]):
+        print(command_help(command))
+        return
     if command == "fetch":
         rest += ["command=fetch", "hydra.run.dir=${output_dir}/fetch"]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may not have every script
@@ -80,22 +70,3 @@ def _quoted(override: str) -> str:
         quoted = ",".join("'{}'".format(part.strip().replace("'", r"\'")) for part in parts)
         return f"{key}=[{quoted}]" if is_list else f"{key}={quoted}"
     return override
-
-
-def _sweeps() -> dict[str, str]:
-    """Each sweep file's first line says what it is."""
-    return {
-        path.stem: path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
-        for path in sorted(SWEEPS.glob("*.yaml"))
-    }
-
-
-def _listing(described: dict[str, str]) -> str:
-    return "\n".join(f"  {name:22}{text}" for name, text in described.items())
-
-
-def _usage() -> str:
-    return (
-        f"Usage: nativegap COMMAND [-m] [key=value ...]\n\n{_listing(COMMANDS)}\n\n"
-        "`nativegap COMMAND --help` lists a command's choices and settings."
-    )

@@ -64,9 +64,13 @@ def build(group: str, settings: Mapping[str, Any]) -> Any:
         raise
 
 
+def choices_of(group: str) -> list[str]:
+    return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+
+
 def configured(group: str, choice: str, settings: Mapping[str, Any]) -> Any:
     """The object that `group=choice group.key=value ...` would give on the command line."""
-    choices = sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+    choices = choices_of(group)
     if choice not in choices:
         raise UserError(f'There is no {group} "{choice}". Choose from {", ".join(choices)}.')
     config = deepcopy(_composed(group, choice))

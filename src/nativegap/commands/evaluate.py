@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from nativegap.commands.evaluate_library import import_evaluate_for_metrics
 from nativegap.commands.job import Job
 from nativegap.reading.ensemble import EnsembleReader
 from nativegap.reading.reader import Reader
@@ -40,6 +41,7 @@ def run(job: Job) -> None:
     extras: dict[str, Any] = {"training_overlap": training_overlap(model.card, dataset)}
     _ = job.tracker
 
+    import_evaluate_for_metrics()
     evaluation = evaluate_reader(reader, dataset)
     if model.card:
         for item in evaluation.items:

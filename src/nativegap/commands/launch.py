@@ -52,6 +52,9 @@ def run_job(config: DictConfig) -> None:
         except OSError as error:
             reason = f"{error}. Check the free space and permissions there, then run this again."
             log.error("%s", reason)
+        except MemoryError:
+            reason = "Memory ran out. Give the job more, or use a smaller set or model."
+            log.error("%s", reason)
         except Exception as error:
             log.exception("%s", reason := f"An unexpected fault: {error!r}")
     if not sweep:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from nativegap.commands.evaluate_library import import_evaluate_for_metrics
 from nativegap.commands.job import Job
 from nativegap.data.examples import Card, Dataset
 from nativegap.data.files import DatasetFile
@@ -21,6 +22,7 @@ def run(job: Job) -> None:
         "key": digest(settings),
         "settings": settings,
     }
+    import_evaluate_for_metrics()
     job.finish_evaluation(project_answers(source, target, aligner, job.cache), target.card, system)
 
 

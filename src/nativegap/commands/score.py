@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from nativegap.commands.evaluate_library import import_evaluate_for_metrics
 from nativegap.commands.job import Job
 from nativegap.data.predictions import read_predictions
 from nativegap.runs.evaluation import score_predictions
@@ -20,4 +21,5 @@ def run(job: Job) -> None:
         "seed": job.config["seed"],
         "settings": {"system": name, "predictions": digest(predictions)},
     }
+    import_evaluate_for_metrics()
     job.finish_evaluation(score_predictions(dataset, predictions), dataset.card, system)

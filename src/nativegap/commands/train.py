@@ -20,9 +20,8 @@ def run(job: Job) -> None:
         parts += [source.name or dataset.card.name, *([str(source.limit)] if source.limit else [])]
     name = str(job.config["name"] or "_".join(parts))
 
-    from nativegap.training.fine_tuning import (
-        FineTuning,
-    )  # after the quick checks: it takes seconds
+    # After the quick checks, since it takes seconds.
+    from nativegap.training.fine_tuning import FineTuning
 
     tuning = FineTuning(name, start, datasets, recipe, seed)
     tuning.checkpoints(job.folder).curves(job.config["overwrite"])  # refuses another run's
