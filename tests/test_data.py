@@ -1,8 +1,10 @@
 import csv
 import io
 import json
+import sys
 
 import pandas
+import pyarrow.parquet
 import pytest
 from huggingface_hub import constants
 from hypothesis import given
@@ -118,6 +120,27 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, name, conte
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UserError, match=f"{name}.*{message}"):
         load(tmp_path / name)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it caps the address space")
+def test_an_oversized_file_is_refused_under_a_memory_cap(start, tmp_path):
+    with (tmp_path / "big.json").open("wb") as file:
+        file.truncate(2**30 + 1)
+    # A few kilobytes on disk, and 9 GB when read.
+    context = pyarrow.DictionaryArray.from_arrays([0] * 100_000, ["x" * 90_000])
+    table = pyarrow.table({"context": context, "question": ["?"] * 100_000})
+    pyarrow.parquet.write_table(table, tmp_path / "big.parquet", store_schema=False)
+    capped = (
+        "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31));"
+        "from nativegap.commands.cli import main; main()"
+    )
+    for name in ("big.json", "big.parquet"):
+        data = "dataset=file", f"dataset.path={name}", "dataset.language=en"
+        said = start("-c", capped, "score", *data, "predictions=none.json").communicate()[0]
+        assert (
+            said
+            == f"Error: {name} holds more than the limit of 1 GiB. Split it into smaller files.\n"
+        )
 
 
 def test_a_misplaced_answer_is_reported_once_and_moved_only_on_request(tmp_path, caplog):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -29,6 +30,13 @@ def replacing(path: Path) -> Iterator[Path]:
             with scratch.open("rb+") as file:
                 os.fsync(file.fileno())
         scratch.replace(path)
+    except Exception as error:
+        # A failed write names no file, and Rust libraries give its code only in their message.
+        from_rust = re.search(r"\(os error (\d+)\)", str(error))
+        code = int(from_rust[1]) if from_rust else isinstance(error, OSError) and error.errno
+        if code:
+            raise OSError(code, os.strerror(code), str(path)) from error
+        raise
     finally:
         _remove(scratch)
 
@@ -57,13 +65,21 @@ def write_json_lines(path: Path, rows: Iterable[Any]) -> None:
     write_text(path, (json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, with or without a BOM, with its line ends as LF."""
+def check_file(path: Path) -> None:
     if not path.is_file():
         problem = "is a folder, not a file" if path.is_dir() else "does not exist"
         raise UserError(f"{path} {problem}. Check the path; it is relative to {Path.cwd()}.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise UserError(f"{path} is larger than the limit of 1 GiB. Split it into smaller files.")
+    check_size(path, path.stat().st_size)
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UserError(f"{path} holds more than the limit of 1 GiB. Split it into smaller files.")
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, with or without a BOM, with its line ends as LF."""
+    check_file(path)
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

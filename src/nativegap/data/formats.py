@@ -6,7 +6,7 @@ from typing import Any
 
 from nativegap.data.tables import field_name, read_table
 from nativegap.errors import UserError
-from nativegap.storage import parse_json, read_json_lines, read_text
+from nativegap.storage import check_file, check_size, parse_json, read_json_lines, read_text
 
 Row = tuple[str, dict[str, Any]]  # its place in the file, and its fields
 _TABLES = (".csv", ".tsv", ".txt")
@@ -50,12 +50,15 @@ def _read_parquet(path: Path) -> list[Any]:
     import pyarrow
     from pyarrow import parquet
 
+    check_file(path)
+    size = 0
     try:
+        # A repeated paragraph is stored once, so only reading shows how large the content is.
+        for batch in parquet.ParquetFile(path).iter_batches(256):
+            check_size(path, size := size + batch.nbytes)
         return list(parquet.read_table(path).to_pylist())
     except (OSError, pyarrow.ArrowException) as error:
-        raise UserError(
-            f"{path} is missing or is not a whole Parquet file. Check the path, or fetch it again."
-        ) from error
+        raise UserError(f"{path} is not a whole Parquet file. Fetch or export it again.") from error
 
 
 def objects(values: Any, kind: str, path: Path) -> Iterator[Row]:

@@ -17,6 +17,7 @@ from nativegap.storage import replacing, write_json, write_text
 def write_report(findings: Findings, folder: Path, tracker: Tracker | None = None) -> str:
     """Write everything into `folder`, report.json last, and return the text for the terminal."""
     tables, plots = tables_of(findings.values), plots_of(findings)
+    (folder / "report.json").unlink(missing_ok=True)
     for table in tables:
         for suffix, form in ((".md", as_markdown), (".csv", as_csv), (".tex", as_latex)):
             write_text(folder / "tables" / f"{table.name}{suffix}", form(table))
