@@ -11,6 +11,9 @@ class Usage(NamedTuple):
     seconds: float
     gigabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB"
+
 
 def run_python(*arguments: object) -> Usage:
     started = time.perf_counter()

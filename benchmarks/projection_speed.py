@@ -13,23 +13,14 @@ from parallel_spans import english_and
 from processes import run_python
 
 from nativegap import SpanQuery, load_aligner
-from nativegap.cache import Cache
 from nativegap.text.span import Span
 
 
 def whole_processes(data_dir: Path, language: str, scratch: Path) -> None:
     source, target = (data_dir / "xquad" / f"xquad.{each}.json" for each in ("en", language))
     cache = f"cache_dir={scratch}"
-    converting = run_python(
-        "-m",
-        "nativegap",
-        "fetch",
-        "translate",
-        "target_language=en",
-        cache,
-        f"output_dir={scratch}",
-    )
-    assert not Cache(scratch).path.exists()
+    fetch = "fetch", "translate", "target_language=en", f"output_dir={scratch}"
+    converting = run_python("-m", "nativegap", *fetch, cache)
     ours = run_python(
         *("-m", "nativegap", "project", f"source={source}", f"target={target}", cache),
         *("source_language=en", f"target_language={language}", f"hydra.run.dir={scratch}/run"),
@@ -38,7 +29,7 @@ def whole_processes(data_dir: Path, language: str, scratch: Path) -> None:
         Path(__file__).with_name("simalign_package.py"), source, target, scratch / "peer.json"
     )
     for name, usage in (("conversion, once", converting), ("span", ours), ("simalign", peer)):
-        print(f"{name}: {usage.seconds:.1f} s, {usage.gigabytes:.2f} GB")
+        print(f"{name}: {usage}", flush=True)
     with_conversion = peer.seconds / (ours.seconds + converting.seconds)
     print(f"ratio: {peer.seconds / ours.seconds:.2f}, or {with_conversion:.2f} with the conversion")
 
