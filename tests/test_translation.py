@@ -3,11 +3,13 @@ from dataclasses import dataclass, field
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import tiny_models
+from support import sets, tiny_models
 
 from nativegap import Translator, UserError, load_translator
 from nativegap.cache import Cache
+from nativegap.models.pretrained import Pretrained
 from nativegap.translation.documents import Translations
+from nativegap.translation.pieces import Pieces, save_tokenizer
 from nativegap.translation.quality import translation_flag
 from nativegap.translation.recorded import write_translations
 
@@ -129,3 +131,21 @@ def test_a_runs_translations_can_be_replayed(tmp_path):
         translate(replay, ["Three dogs."], tmp_path / "two")
     with pytest.raises(UserError, match="no translations from de to en"):
         replay.signature("de", "en")
+
+
+def test_a_saved_tokenizer_does_what_transformers_does(tmp_path):
+    model = Pretrained("google/flan-t5-base")
+    for name in ("saved", "original"):
+        sets.write(tmp_path / name / "config.json", {"eos_token": "</s>"})
+    save_tokenizer(model, tmp_path / "saved")
+    assert (tmp_path / "saved" / "tokenizer.json").is_file()
+    saved, original = (Pieces(model, tmp_path / name) for name in ("saved", "original"))
+    for text in (
+        "Öl  kostet 3,50 € , oder ?",
+        "a </s> <extra_id_0> 中",
+        "it 's n't",
+        "",
+        "x " * 600,
+    ):
+        assert (pieces := saved.split(text)) == original.split(text)
+        assert saved.join([*pieces, "</s>"]) == original.join([*pieces, "</s>"])

@@ -1,13 +1,13 @@
-"""What all local translation models share: tokenizing, splitting and CTranslate2."""
+"""What all local translation models share: splitting, batching and CTranslate2."""
 
 import time
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-import regex
 from pydantic import PositiveInt, validate_call
 
 from nativegap.models.batching import batches_for_workers
@@ -21,6 +21,7 @@ from nativegap.models.hardware import (
 )
 from nativegap.models.pretrained import Pretrained
 from nativegap.text.sentences import split_to_fit
+from nativegap.translation.pieces import Pieces, save_tokenizer
 from nativegap.translation.translator import Translator
 
 
@@ -79,12 +80,12 @@ class LocalTranslator(Translator):
         engine = self._engines.setdefault(model, _Engine(model, self))
 
         def fits(text: str) -> bool:
-            return len(engine.tokens(text)) <= self.max_sentence_tokens
+            return len(engine.pieces.split(text)) <= self.max_sentence_tokens
 
-        pieces = [split_to_fit(text, fits) for text in texts]
-        flat = [piece.strip() for own in pieces for piece in own]
+        parts = [split_to_fit(text, fits) for text in texts]
+        flat = [part.strip() for own in parts for part in own]
         translated = iter(engine.translate(flat, self.prompt(source, target)))
-        return [" ".join(next(translated) for _ in own).strip() for own in pieces]
+        return [" ".join(next(translated) for _ in own).strip() for own in parts]
 
 
 @dataclass
@@ -93,36 +94,29 @@ class _Engine:
     settings: LocalTranslator
 
     @cached_property
-    def tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
+    def _folder(self) -> Path:
+        def add_tokenizer(folder: Path) -> None:
+            save_tokenizer(self.model, folder)
 
-        return self.model.load(AutoTokenizer)
+        precision, cache_dir = self.settings.precision, self.settings.cache_dir
+        return converted(self.model, precision, cache_dir, add_files=add_tokenizer)
 
     @cached_property
-    def _special_token(self) -> regex.Pattern[str]:
-        return regex.compile("|".join(map(regex.escape, self.tokenizer.all_special_tokens)))
+    def pieces(self) -> Pieces:
+        return Pieces(self.model, self._folder)
 
     @cached_property
     def _runtime(self) -> Any:
         import ctranslate2
 
-        folder = converted(self.model, self.settings.precision, self.settings.cache_dir)
-        device = self.settings.device
+        threads = ctranslate2_threads(device := self.settings.device)
         # A full queue would block, and hold up Ctrl-C.
-        return ctranslate2.Translator(
-            str(folder), device, max_queued_batches=-1, **ctranslate2_threads(device)
-        )
-
-    def tokens(self, text: str) -> list[str]:
-        # A literal "</s>" would end the sentence there.
-        plain = self._special_token.sub(lambda found: f"{found[0][0]} {found[0][1:]}", text)
-        ids = self.tokenizer.encode(plain, add_special_tokens=False, verbose=False)
-        return list(self.tokenizer.convert_ids_to_tokens(ids))
+        return ctranslate2.Translator(str(self._folder), device, max_queued_batches=-1, **threads)
 
     def translate(self, texts: Sequence[str], prompt: Prompt) -> list[str]:
         tag = [prompt.source_tag] if prompt.source_tag else []
         forced = [prompt.target_tag] if prompt.target_tag else []
-        inputs = [tag + self.tokens(prompt.text + t) + [self.tokenizer.eos_token] for t in texts]
+        inputs = [tag + self.pieces.split(prompt.text + t) + [self.pieces.end] for t in texts]
         # Only a loop runs this long, and that is flagged. Each text has its own limit so that
         # its translation does not depend on its batch.
         positions = self.model.config.get("max_position_embeddings", 1024)
@@ -147,6 +141,5 @@ class _Engine:
             while not pending[index].done():  # waiting inside CTranslate2 would hold up Ctrl-C
                 time.sleep(0.01)
             tokens = pending[index].result().hypotheses[0][len(forced) : limit]
-            ids = self.tokenizer.convert_tokens_to_ids(tokens)
-            translated.append(self.tokenizer.decode(ids, skip_special_tokens=True))
+            translated.append(self.pieces.join(tokens))
         return translated
