@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from nativegap.storage import MAX_FILE_BYTES, read_text
 _ROWS_ABOVE_HEADER = 20
 
 
+@lru_cache(maxsize=1024)
 def field_name(name: object) -> str:
     """`Answer Start` is `answer_start`."""
     return regex.sub(r"[\s.-]+", "_", str(name).strip().lower())

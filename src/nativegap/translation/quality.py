@@ -1,10 +1,11 @@
 """Signs that a translation failed."""
 
-import regex
+import re
 
 from nativegap.text.words import comparable_length
 
-_REPEATS = regex.compile(r"(.{2,60}?)\1{3}|(\w)\2{11}", regex.DOTALL)
+# Not regex, which takes longer over back-references.
+_REPEATS = re.compile(r"(.{2,60}?)\1{3}|(\w)\2{11}", re.DOTALL)
 
 
 def translation_flag(source: str, translation: str) -> str | None:
