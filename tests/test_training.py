@@ -1,3 +1,6 @@
+import os
+import shutil
+import subprocess
 import time
 from itertools import permutations
 
@@ -316,3 +319,21 @@ def test_two_processes_give_one_run_and_the_same_losses(
     assert {"train_loss", "learning_rate"} <= logged["summary"].keys()
     assert len(list(tmp_path.glob("**/run.json"))) == 2
     assert len(said.splitlines()) < 10, said
+
+
+@pytest.mark.skipif(not shutil.which("pkill"), reason="there is no pkill")
+def test_training_outlives_the_wandb_helper(train, tmp_path, monkeypatch):
+    keep_only = checkpoints.Checkpoints.keep_only
+
+    def preempted(*arguments):
+        subprocess.run(["pkill", "-KILL", "-P", str(os.getpid()), "wandb-core"])
+        keep_only(*arguments)
+
+    settings = "trainer.max_steps=6", "trainer.validate_every=2", "tracking=offline"
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints.Checkpoints, "keep_only", preempted)
+        record, _, said = train("first", *settings)
+    assert record["stop"]["step"] == 6
+    assert said.count("W&B failed") == 1
+    assert "W&B failed" not in train("next", *settings)[2]
+    assert len(wandb_runs.summaries(tmp_path / "next")) == 1

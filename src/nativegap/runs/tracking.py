@@ -1,12 +1,15 @@
 """W&B mirrors a run and is never read back."""
 
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from nativegap.errors import UserError
+
+log = logging.getLogger(__name__)
 
 _PREDICTION_COLUMNS = [
     *("id", "question", "answers", "prediction"),
@@ -23,12 +26,14 @@ class Tracker:
     def describe(self, name: str, **facts: Any) -> None:
         """Facts have the same keys in every run, so that runs can be compared side by side."""
         if self.run:
-            self.run.name = name
-            self.run.config.update({"facts": facts}, allow_val_change=True)
+            with self._going_on_without():
+                self.run.name = name
+                self.run.config.update({"facts": facts}, allow_val_change=True)
 
     def log(self, values: Mapping[str, Any]) -> None:
         if self.run:
-            self.run.log(dict(values))
+            with self._going_on_without():
+                self.run.log(dict(values))
 
     def log_table(self, name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         if self.run:
@@ -43,11 +48,30 @@ class Tracker:
             import wandb
             from PIL import Image
 
-            self.log({name: wandb.Image(Image.open(png), caption=caption)})
+            with self._going_on_without():
+                self.log({name: wandb.Image(Image.open(png), caption=caption)})
 
     def log_predictions(self, items: Sequence[Mapping[str, Any]]) -> None:
         rows = [[item.get(column) for column in _PREDICTION_COLUMNS] for item in items]
         self.log_table("predictions", _PREDICTION_COLUMNS, rows)
+
+    def finish(self, exit_code: int) -> None:
+        if self.run:
+            with self._going_on_without():
+                self.run.finish(exit_code)
+
+    @contextmanager
+    def _going_on_without(self) -> Iterator[None]:
+        """W&B's helper process can die first: Slurm signals it too when it pre-empts a job."""
+        import wandb
+
+        try:
+            yield
+        except Exception as error:  # which one depends on what it was doing
+            log.warning("W&B failed (%r), so its copy of this run is incomplete.", error)
+            self.run = None
+            with suppress(Exception):
+                wandb.teardown()  # so that a sweep's next job starts a new helper
 
 
 @contextmanager
@@ -78,9 +102,9 @@ def tracked(
         raise UserError(
             f"W&B could not be started ({error}). Run `wandb login`, or pass tracking=offline."
         ) from error
-    exit_code = 1
+    tracker, exit_code = Tracker(run), 1
     try:
-        yield Tracker(run)
+        yield tracker
         exit_code = 0
     finally:
-        run.finish(exit_code)
+        tracker.finish(exit_code)

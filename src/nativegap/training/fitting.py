@@ -1,6 +1,7 @@
 """Running Lightning's Trainer until the history says stop."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,13 @@ from nativegap.training.monitor import Monitor
 from nativegap.training.recipe import Recipe
 
 log = logging.getLogger(__name__)
+
+
+class _Mirror(WandbLogger):
+    def log_metrics(self, *arguments: Any, **options: Any) -> None:
+        # Training outlives a failure of W&B, which the job reports when it closes the run.
+        with suppress(Exception):
+            super().log_metrics(*arguments, **options)
 
 
 def fit(
@@ -42,6 +50,13 @@ def fit(
             if is_ours:
                 raise UserError(message.strip()) from error
             raise
+        except torch.multiprocessing.ProcessExitedException as error:
+            if error.signal_name == "SIGTERM":  # as when Slurm pre-empts the job
+                raise KeyboardInterrupt from error
+            raise UserError(
+                f"A training {error}. If memory ran out, give the job more. The same command "
+                "resumes it."
+            ) from error
         except SystemExit as stop:  # Lightning's silent answer to Ctrl-C and SIGTERM
             raise KeyboardInterrupt from stop
         except torch.OutOfMemoryError as error:
@@ -78,7 +93,7 @@ def _trainer(recipe: Recipe, monitor: Monitor, wandb_run: Any) -> pl.Trainer:
         callbacks=[monitor],
         # A job is one Slurm task, which Hydra's launcher requeues; Lightning need not know.
         plugins=[AtomicCheckpointIO(), LightningEnvironment()],
-        logger=WandbLogger(experiment=wandb_run) if wandb_run else False,
+        logger=_Mirror(experiment=wandb_run) if wandb_run else False,
         enable_checkpointing=False,
         enable_progress_bar=False,
         enable_model_summary=False,
