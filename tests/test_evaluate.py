@@ -132,6 +132,13 @@ def test_a_run_with_other_settings_is_not_overwritten(evaluate, tmp_path):
     assert Run.load(tmp_path / "out").metrics["n"] == 3
 
 
+def test_a_job_does_not_write_over_its_input(nativegap, tmp_path):
+    answers = sets.write(tmp_path / "predictions.json", {"unknown": "kept"})
+    given = "dataset=sample_native", "predictions=predictions.json", "hydra.run.dir=."
+    assert "another folder" in nativegap("score", *given, fails=True)
+    assert sets.read(answers) == {"unknown": "kept"}
+
+
 def test_a_run_that_could_not_be_written_does_not_look_complete(evaluate, tmp_path, monkeypatch):
     evaluate("hydra.run.dir=out")
 

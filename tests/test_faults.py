@@ -121,6 +121,12 @@ def test_a_disk_that_fills(command, arguments, nativegap, tmp_path):
     assert not list(tmp_path.glob("**/*.partial"))
 
 
+@pytest.mark.parametrize("place", ["hydra.run.dir=file/run", "-m hydra.sweep.dir=file/sweep"])
+def test_a_run_folder_that_cannot_be_made_is_named(nativegap, tmp_path, place):
+    (tmp_path / "file").touch()
+    assert "Not a directory: 'file/" in nativegap("evaluate", *place.split(), fails=True)
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 def test_a_full_disk_is_recognised_in_a_rust_librarys_error(tmp_path):
     with (

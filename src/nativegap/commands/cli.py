@@ -3,16 +3,16 @@
 import io
 import os
 import re
-import signal
 import sys
 from collections.abc import Sequence
 
 import hydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.errors import OverrideParseException
+from hydra.errors import HydraException, OverrideParseException
+from omegaconf.errors import OmegaConfBaseException
 
 from nativegap.commands.configs import CONF, SWEEPS
-from nativegap.commands.launch import run_job
+from nativegap.commands.launch import exit_interrupted, run_job, with_disk_advice
 from nativegap.commands.usage import COMMANDS, command_help, listing, overview, sweeps
 
 _FETCHABLE = ("train", "evaluate", "translate")
@@ -44,13 +44,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Hydra reads the command line itself.
     sys.argv = [f"nativegap-{command}", *_in_hydra_order(rest)]
     folder = CONF if config_name in COMMANDS else SWEEPS
+    # Without this, Hydra prints a traceback itself when it cannot make the run folder.
+    os.environ["HYDRA_FULL_ERROR"] = "1"
     try:
         hydra.main(str(folder), config_name, version_base="1.3")(run_job)()
     except KeyboardInterrupt:
-        print("\nInterrupted. Run the same command again to go on.", file=sys.stderr, flush=True)
-        os._exit(128 + signal.SIGINT)  # a normal exit would wait for the batch under way
+        exit_interrupted()
+    except (HydraException, OmegaConfBaseException) as error:
+        sys.exit(f"Error: {str(error).partition('Config search path:')[0].strip()}")
     except OSError as error:
-        sys.exit(f"{error}. Check the folder's free space and permissions, then run this again.")
+        sys.exit(f"Error: {with_disk_advice(error)}")
 
 
 def _in_hydra_order(arguments: Sequence[str]) -> list[str]:

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 # These change how a job is carried out, not what comes of it.
 _INCIDENTAL = {"overwrite", "tracking", "cache_dir", "output_dir", "dry_run", "max_characters"}
+_INPUTS = ("dataset.path", "predictions", "source", "target")
+_OUTPUTS = ("predictions.json", "items.jsonl", "dataset.json", "dataset.original.json")
 
 
 def _flattened(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -55,7 +57,7 @@ class Job(ExitStack):
         )
 
     def claim_folder(self) -> None:
-        """Refuse a folder that is in use, or that holds a run with other settings."""
+        """Refuse a folder that is in use, or that holds this job's input or another run."""
         try:
             self.enter_context(FileLock(self.folder / ".lock", timeout=0))
         except Timeout as error:
@@ -63,10 +65,17 @@ class Job(ExitStack):
                 f"Another job is writing to {self.folder}. Wait for it, or pass hydra.run.dir= "
                 "another folder."
             ) from error
+        now = dict(_flattened(self.config))
+        outputs = {(self.folder / name).resolve() for name in _OUTPUTS}
+        for key in _INPUTS:
+            if Path(str(now.get(key))).expanduser().resolve() in outputs:
+                raise UserError(
+                    f"{key}={now[key]} has the place of a run's own output. Pass hydra.run.dir= "
+                    "another folder."
+                )
         if not (self.folder / RECORD).is_file():
             return
         before = dict(_flattened(Run.load(self.folder).record["config"]))
-        now = dict(_flattened(self.config))
         changed = [key for key in now if key in before and before[key] != now[key]]
         if changed and not self.config["overwrite"]:
             raise UserError(

@@ -2,12 +2,14 @@
 
 import logging
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
@@ -47,11 +49,12 @@ def run_job(config: DictConfig) -> None:
         except DryRun as outcome:
             print(outcome)
             return
+        except KeyboardInterrupt:  # here too, since a launcher's worker has no other handler
+            exit_interrupted()
         except UserError as error:
             log.error("%s", reason := str(error))
         except OSError as error:
-            reason = f"{error}. Check the free space and permissions there, then run this again."
-            log.error("%s", reason)
+            log.error("%s", reason := with_disk_advice(error))
         except MemoryError:
             reason = "Memory ran out. Give the job more, or use a smaller set or model."
             log.error("%s", reason)
@@ -61,6 +64,15 @@ def run_job(config: DictConfig) -> None:
         sys.exit(1)
     with suppress(OSError):
         (folder / FAILURE).write_text(reason + "\n", encoding="utf-8")
+
+
+def with_disk_advice(error: OSError) -> str:
+    return f"{error}. Check the free space and permissions there, then run this again."
+
+
+def exit_interrupted() -> NoReturn:
+    print("\nInterrupted. Run the same command again to go on.", file=sys.stderr, flush=True)
+    os._exit(128 + signal.SIGINT)  # a normal exit would wait for the batch under way
 
 
 class _ConsoleFormat(logging.Formatter):
