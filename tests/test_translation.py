@@ -136,7 +136,7 @@ def test_a_runs_translations_can_be_replayed(tmp_path):
 def test_a_saved_tokenizer_does_what_transformers_does(tmp_path):
     model = Pretrained("google/flan-t5-base")
     for name in ("saved", "original"):
-        sets.write(tmp_path / name / "config.json", {"eos_token": "</s>"})
+        sets.write(tmp_path / name / "config.json", {"eos_token": "</s>", "unk_token": "<unk>"})
     save_tokenizer(model, tmp_path / "saved")
     assert (tmp_path / "saved" / "tokenizer.json").is_file()
     saved, original = (Pieces(model, tmp_path / name) for name in ("saved", "original"))
@@ -149,3 +149,12 @@ def test_a_saved_tokenizer_does_what_transformers_does(tmp_path):
     ):
         assert (pieces := saved.split(text)) == original.split(text)
         assert saved.join([*pieces, "</s>"]) == original.join([*pieces, "</s>"])
+
+
+def test_letters_that_a_model_cannot_read_are_named_once(caplog):
+    translator = load_translator("t5_small")
+    translator.translate(["The house is red."], "en", "de")
+    assert "cannot read" not in caplog.text
+    for _ in range(2):
+        translator.translate(["Łukasz is here."], "en", "de")
+    assert caplog.text.count("such as Ł, so they are lost") == 1

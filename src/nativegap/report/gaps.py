@@ -141,15 +141,13 @@ def _cautions(gap: Gap) -> list[str]:
             f"({gap['matched_verdict']}). Matching can over-correct, so read the two together."
         )
     for side in (gap["translated"], gap["native"]):
+        articles, seen, unused = side["articles"], side["seen_in_training"], side["seeds_left_out"]
         applies = {
             "is model-written, so this is not evidence": side["name"].startswith("sample_"),
             "is machine-translated, and nobody has reviewed its answers": side["unreviewed"],
-            f"has {side['articles']} articles, too few for a dependable interval": side["articles"]
-            < 12,
-            f"shares {side['seen_in_training']} questions with the training data": side[
-                "seen_in_training"
-            ],
-            f"has {side['seeds_left_out']} more seeds, which are left out": side["seeds_left_out"],
+            f"has {articles} articles, too few for a dependable interval": articles < 12,
+            f"shares {seen} questions with the training data": seen,
+            f"has {unused} more seeds, which are left out": unused,
         }
         cautions += [f"{side['name']} {words}." for words, is_so in applies.items() if is_so]
     return cautions

@@ -1,5 +1,6 @@
 """What all local translation models share: splitting, batching and CTranslate2."""
 
+import logging
 import time
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,8 @@ from nativegap.models.pretrained import Pretrained
 from nativegap.text.sentences import split_to_fit
 from nativegap.translation.pieces import Pieces, save_tokenizer
 from nativegap.translation.translator import Translator
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ class LocalTranslator(Translator):
 class _Engine:
     model: Pretrained
     settings: LocalTranslator
+    has_warned: bool = False
 
     @cached_property
     def _folder(self) -> Path:
@@ -113,10 +117,22 @@ class _Engine:
         # A full queue would block, and hold up Ctrl-C.
         return ctranslate2.Translator(str(self._folder), device, max_queued_batches=-1, **threads)
 
+    def _warn_of_lost_letters(self, texts: Sequence[str]) -> None:
+        letters = sorted(filter(str.isalnum, set("".join(texts))))
+        lost = [each for each in letters if self.pieces.unknown in self.pieces.split(each)]
+        if lost and not self.has_warned:
+            self.has_warned = True
+            log.warning(
+                "%s cannot read some characters of this text, such as %s, so they are lost in "
+                "translation. Where that matters, choose another translator.",
+                *(self.model.name, " ".join(lost[:10])),
+            )
+
     def translate(self, texts: Sequence[str], prompt: Prompt) -> list[str]:
         tag = [prompt.source_tag] if prompt.source_tag else []
         forced = [prompt.target_tag] if prompt.target_tag else []
         inputs = [tag + self.pieces.split(prompt.text + t) + [self.pieces.end] for t in texts]
+        self._warn_of_lost_letters(texts)
         # Only a loop runs this long, and that is flagged. Each text has its own limit so that
         # its translation does not depend on its batch.
         positions = self.model.config.get("max_position_embeddings", 1024)

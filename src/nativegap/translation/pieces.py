@@ -29,7 +29,8 @@ def save_tokenizer(model: Pretrained, folder: Path) -> None:
 
 class Pieces:
     def __init__(self, model: Pretrained, converted: Path) -> None:
-        self.end: str = read_json(converted / "config.json")["eos_token"]
+        config = read_json(converted / "config.json")
+        self.end, self.unknown = config["eos_token"], config["unk_token"]
         if (converted / _SAVED).is_file():
             saved = tokenizers.Tokenizer.from_file(str(converted / _SAVED))
             specials = [t.content for t in saved.get_added_tokens_decoder().values() if t.special]
