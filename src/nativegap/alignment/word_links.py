@@ -65,6 +65,7 @@ class SimAligner(Aligner):
 
     def _links(self, source: _EmbeddedWords, target: _EmbeddedWords) -> np.ndarray:
         """Rows of (source word, target word)."""
+        from scipy.optimize import linear_sum_assignment
         from simalign import SentenceAligner
 
         if not len(source.vectors) or not len(target.vectors):
@@ -74,7 +75,9 @@ class SimAligner(Aligner):
         if self.method == "itermax":
             matched = SentenceAligner.iter_max(similarity)
         elif self.method == "match":
-            matched = SentenceAligner.get_max_weight_match(similarity)
+            # The package solves the same problem with networkx, which takes minutes on XQuAD.
+            matched = np.zeros_like(similarity)
+            matched[linear_sum_assignment(similarity, maximize=True)] = 1
         else:
             matched = np.multiply(*SentenceAligner.get_alignment_matrix(similarity))
         rows, columns = np.nonzero(matched)
