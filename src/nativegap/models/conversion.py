@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from nativegap.cache import cache_folder
 from nativegap.errors import UserError
-from nativegap.models.pretrained import Pretrained
+from nativegap.models.pretrained import Pretrained, quietly
 from nativegap.storage import digest, replacing
 
 log = logging.getLogger(__name__)
@@ -99,7 +99,8 @@ def _convert(model: Pretrained, precision: str, layers: int | None, folder: Path
             return spec
 
     try:
-        Converter(str(model.folder)).convert(str(folder), quantization=precision)
+        with quietly():
+            Converter(str(model.folder)).convert(str(folder), quantization=precision)
     except (ValueError, NotImplementedError) as error:
         raise UserError(
             f'CTranslate2 cannot run the model "{model.name}": {str(error)[:100]}. '
@@ -123,3 +124,4 @@ def _optimize_in_little_memory(spec: Any, quantization: str) -> None:
         scales[rows] = 127 / np.abs(weights[rows]).max(axis=1).clip(min=1e-12)
         values[rows] = np.rint(weights[rows] * scales[rows, None])
     table.weight, table.weight_scale = NumpyVariable(values), NumpyVariable(scales)
+    table.weight.to_bytes = lambda: values.data  # written as it is, without a copy

@@ -71,7 +71,7 @@ class Pretrained:
         folder = self.folder
         where = {} if self.is_local else {"revision": folder.name}
         try:
-            with _quietly():
+            with quietly():
                 name = str(folder) if self.is_local else self.name
                 return loader.from_pretrained(name, trust_remote_code=False, **where, **options)
         except Exception as error:  # each weight and tokenizer format has its own error class
@@ -83,7 +83,7 @@ class Pretrained:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Without transformers' list of the layers and heads that are left out on purpose."""
     from huggingface_hub.utils import enable_progress_bars
     from transformers.utils import logging
