@@ -11,12 +11,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
+import huggingface_hub
 import pytest
+import transformers as hf
 from support import sets
 from tokenizers import Tokenizer, models
 
 from nativegap.commands.cli import main
 from nativegap.data.sources import SAMPLES
+from nativegap.models.pretrained import Pretrained
 from nativegap.storage import replacing
 
 STORED = Path(__file__).parent / "stored" / "v1"
@@ -167,3 +170,14 @@ def test_a_kill_at_any_moment(command, arguments, tmp_path):
         assert result(command, tmp_path / name) in (None, expected)
         if trial % 3 == 2:
             assert finish(name) == expected is not None
+
+
+def test_a_downloaded_model_loads_without_asking_the_hub():
+    model = Pretrained("distilbert/distilbert-base-cased-distilled-squad")
+    loaders = hf.AutoTokenizer, hf.AutoModelForQuestionAnswering
+    for loader in loaders:
+        model.load(loader)
+    with mock.patch.object(type(huggingface_hub.get_session()), "send") as send:
+        tokenizer, _ = map(model.load, loaders)
+    assert not send.called
+    assert tokenizer.tokenize("The House") == ["The", "House"]

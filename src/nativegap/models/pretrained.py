@@ -11,6 +11,7 @@ from typing import Any
 from nativegap.errors import UserError
 from nativegap.storage import digest, read_json
 
+_WEIGHTS = ["model.safetensors", "pytorch_model.bin"]
 _MODEL_SUFFIXES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm"}
 
 
@@ -69,7 +70,10 @@ class Pretrained:
     def load(self, loader: Any, **options: Any) -> Any:
         """Call `loader.from_pretrained`, without ever running code that comes with the model."""
         folder = self.folder
-        where = {} if self.is_local else {"revision": folder.name}
+        # Without network, transformers would spend minutes asking for optional files.
+        needed = ["tokenizer.json"] if "Tokenizer" in loader.__name__ else _WEIGHTS
+        downloaded = any((folder / name).is_file() for name in needed)
+        where = {} if self.is_local else {"revision": folder.name, "local_files_only": downloaded}
         try:
             with quietly():
                 name = str(folder) if self.is_local else self.name
