@@ -7,7 +7,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +92,7 @@ def read_text(path: Path) -> str:
 
 def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=partial(_without_conflicts, path))
+        return _decoder(path).decode(text)
     except json.JSONDecodeError as error:
         raise UserError(
             f"{path}, line {first_line + error.lineno - 1}, column {error.colno}: this is not "
@@ -103,6 +103,11 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
             f"{path}: the JSON is nested too deeply or holds an oversized number. "
             "Check that this is the right file."
         ) from error
+
+
+@lru_cache(maxsize=1)
+def _decoder(path: Path) -> json.JSONDecoder:
+    return json.JSONDecoder(object_pairs_hook=partial(_without_conflicts, path))
 
 
 def _without_conflicts(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

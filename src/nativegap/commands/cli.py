@@ -1,5 +1,6 @@
 """`nativegap COMMAND key=value ...`. Heavy libraries are imported only inside a job."""
 
+import gc
 import io
 import os
 import re
@@ -41,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         rest += ["command=fetch", "hydra.run.dir=${output_dir}/fetch"]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may not have every script
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # jobs load millions of small objects, which it would keep scanning
     # Hydra reads the command line itself.
     sys.argv = [f"nativegap-{command}", *_in_hydra_order(rest)]
     folder = CONF if config_name in COMMANDS else SWEEPS

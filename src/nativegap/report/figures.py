@@ -57,7 +57,8 @@ def _interval_plot(gaps: Sequence[Mapping[str, Any]]) -> Iterator[Plot]:
     if not gaps:
         return
     labels = [
-        f"{g['translated']['name']} vs {g['native']['name']}\n{textwrap.fill(g['system'], 55)}"
+        "{0[name]} (n={0[n]:,}) vs {1[name]} (n={1[n]:,})".format(g["translated"], g["native"])
+        + f"\n{textwrap.fill(g['system'], 55)}"
         for g in gaps
     ]
     lines = max(label.count("\n") for label in labels) + 1

@@ -22,8 +22,8 @@ def find_gaps(
     pairs = [
         (first, second)
         for first in series
-        for second in series
-        if _side(first) == "translated" and second in _counterparts(first, series)
+        if _side(first) == "translated"
+        for second in _counterparts(first, series)
         if first.system["key"] == second.system["key"] and first.runs.keys() & second.runs.keys()
     ]
     gaps = [_measure(*pair, training_data) for pair in pairs]
