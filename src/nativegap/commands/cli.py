@@ -35,21 +35,22 @@ def main(arguments: Sequence[str] | None = None) -> None:
             print(f"Usage: nativegap {command} NAME [key=value ...]\n\n{listing(named)}")
             sys.exit(0 if rest[:1] in (["-h"], ["--help"]) else 1)
         config_name, *rest = rest
-    elif rest in (["-h"], ["--help"]):
-        print(command_help(command))
-        return
     if command == "fetch":
         rest += ["command=fetch", "hydra.run.dir=${output_dir}/fetch"]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may not have every script
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(100_000)  # jobs load millions of small objects, which it would keep scanning
     # Hydra reads the command line itself.
-    sys.argv = [f"nativegap-{command}", *_in_hydra_order(rest)]
+    flags, overrides = _flags_and_overrides(rest)
+    sys.argv = [f"nativegap-{command}", *flags, *overrides]
     folder = CONF if config_name in COMMANDS else SWEEPS
     # Without this, Hydra prints a traceback itself when it cannot make the run folder.
     os.environ["HYDRA_FULL_ERROR"] = "1"
     try:
-        hydra.main(str(folder), config_name, version_base="1.3")(run_job)()
+        if flags in (["-h"], ["--help"]) and config_name == command:
+            print(command_help(command, overrides))
+        else:
+            hydra.main(str(folder), config_name, version_base="1.3")(run_job)()
     except KeyboardInterrupt:
         exit_interrupted()
     except (HydraException, OmegaConfBaseException) as error:
@@ -58,10 +59,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"Error: {with_disk_advice(error)}")
 
 
-def _in_hydra_order(arguments: Sequence[str]) -> list[str]:
-    """Hydra takes overrides only in one unbroken row, so move them behind the flags."""
+def _flags_and_overrides(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Hydra takes overrides only in one unbroken row, so they are set apart from the flags."""
     overrides = [each for each in arguments if re.match(r"~|[+\w][^=\s]*=", each)]
-    return [each for each in arguments if each not in overrides] + list(map(_quoted, overrides))
+    return [each for each in arguments if each not in overrides], list(map(_quoted, overrides))
 
 
 def _quoted(override: str) -> str:

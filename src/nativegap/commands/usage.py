@@ -42,10 +42,10 @@ def overview() -> str:
     )
 
 
-def command_help(command: str) -> str:
+def command_help(command: str, overrides: list[str]) -> str:
     """Hydra's own help takes a second longer, and lists the groups of every command."""
     with initialize_config_dir(str(CONF), version_base="1.3"):
-        config = compose(command)
+        config = compose(command, overrides)
     groups = {str(key): " ".join(choices_of(str(key))) for key in config}
     choices = listing({f"{group}=": names for group, names in groups.items() if names})
     return (
@@ -54,5 +54,5 @@ def command_help(command: str) -> str:
         "With -m, a list such as key=a,b runs one job for each value.\n"
         "hydra.run.dir=FOLDER names the run folder.\n\n"
         + (f"Choices:\n{choices}\n\n" if choices else "")
-        + f"Settings and their defaults (??? is required):\n\n{OmegaConf.to_yaml(config)}"
+        + f"Settings (??? is required):\n\n{OmegaConf.to_yaml(config)}"
     )

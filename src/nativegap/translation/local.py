@@ -139,7 +139,7 @@ class _Engine:
         limits = [min(3 * len(tokens) + 20, positions - 2) for tokens in inputs]
         device = self.settings.device
         batch_tokens = 4096 if device == "cpu" else 8192
-        pending = {}
+        pending: dict[int, Any] = {}
         for batch in batches_for_workers(
             list(map(len, inputs)), batch_tokens, worker_count(device)
         ):

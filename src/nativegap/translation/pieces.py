@@ -1,5 +1,6 @@
 """Between text and the subword pieces that a translation model reads and writes."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ def save_tokenizer(model: Pretrained, folder: Path) -> None:
 
 
 class Pieces:
+    _piece: Callable[[int], Any]
+
     def __init__(self, model: Pretrained, converted: Path) -> None:
         config = read_json(converted / "config.json")
         self.end, self.unknown = config["eos_token"], config["unk_token"]
