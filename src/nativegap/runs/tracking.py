@@ -91,7 +91,7 @@ def tracked(
     try:
         run = wandb.init(
             **settings,
-            dir=folder,
+            dir=folder.resolve(),  # the helper process may have another working folder
             config=dict(config),
             job_type=job_type,
             group=group,
