@@ -18,11 +18,11 @@ def import_hidden_package(name: str) -> None:
 
 
 def import_evaluate_for_metrics() -> None:
-    """Without its evaluators, which load PyTorch and all of transformers' pipelines.
+    """Without its evaluators, which load PyTorch, transformers' pipelines and SciPy.
 
     Only for a command's own process: a user of the Python API may want them.
     """
-    unwanted = {"transformers", "transformers.pipelines"} - sys.modules.keys()
+    unwanted = {"transformers", "transformers.pipelines", "scipy.stats"} - sys.modules.keys()
     sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
     try:
         import_module("evaluate")

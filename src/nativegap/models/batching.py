@@ -13,9 +13,3 @@ def batches_by_length(lengths: Sequence[int], max_tokens: int) -> Iterator[list[
         batch.append(index)
     if batch:
         yield batch
-
-
-def batches_for_workers(lengths: Sequence[int], max_tokens: int, workers: int) -> list[list[int]]:
-    """Such batches in rounds of one for each worker, alike so that they end together."""
-    rounds = batches_by_length(lengths, max_tokens * workers)
-    return [each[first::workers] for each in rounds for first in range(min(workers, len(each)))]

@@ -11,15 +11,9 @@ from typing import Any
 
 from pydantic import PositiveInt, validate_call
 
-from nativegap.models.batching import batches_for_workers
+from nativegap.models.batching import batches_by_length
 from nativegap.models.conversion import converted
-from nativegap.models.hardware import (
-    Device,
-    Precision,
-    ctranslate2_threads,
-    resolve_device,
-    worker_count,
-)
+from nativegap.models.hardware import Device, Precision, ctranslate2_threads, resolve_device
 from nativegap.models.pretrained import Pretrained
 from nativegap.text.sentences import split_to_fit
 from nativegap.translation.pieces import Pieces, save_tokenizer
@@ -120,7 +114,7 @@ class _Engine:
     def _warn_of_lost_letters(self, texts: Sequence[str]) -> None:
         letters = sorted(filter(str.isalnum, set("".join(texts))))
         lost = [each for each in letters if self.pieces.unknown in self.pieces.split(each)]
-        if lost and not self.has_warned:
+        if lost:
             self.has_warned = True
             log.warning(
                 "%s cannot read some characters of this text, such as %s, so they are lost in "
@@ -132,17 +126,16 @@ class _Engine:
         tag = [prompt.source_tag] if prompt.source_tag else []
         forced = [prompt.target_tag] if prompt.target_tag else []
         inputs = [tag + self.pieces.split(prompt.text + t) + [self.pieces.end] for t in texts]
-        self._warn_of_lost_letters(texts)
-        # Only a loop runs this long, and that is flagged. Each text has its own limit so that
-        # its translation does not depend on its batch.
+        if not self.has_warned:
+            self._warn_of_lost_letters(texts)
+        # Only a loop runs this long, and that is flagged.
         positions = self.model.config.get("max_position_embeddings", 1024)
         limits = [min(3 * len(tokens) + 20, positions - 2) for tokens in inputs]
-        device = self.settings.device
-        batch_tokens = 4096 if device == "cpu" else 8192
+        # Each step copies the whole batch's state, so a CPU is slower on larger ones. Batches must
+        # not follow the number of cores: in int8 their padding can change a word.
+        batch_tokens = 2048 if self.settings.device == "cpu" else 8192
         pending: dict[int, Any] = {}
-        for batch in batches_for_workers(
-            list(map(len, inputs)), batch_tokens, worker_count(device)
-        ):
+        for batch in batches_by_length(list(map(len, inputs)), batch_tokens):
             results = self._runtime.translate_batch(
                 [inputs[index] for index in batch],
                 target_prefix=[forced] * len(batch) if forced else None,
