@@ -174,10 +174,8 @@ def test_a_kill_at_any_moment(command, arguments, tmp_path):
 
 def test_a_downloaded_model_loads_without_asking_the_hub():
     model = Pretrained("distilbert/distilbert-base-cased-distilled-squad")
-    loaders = hf.AutoTokenizer, hf.AutoModelForQuestionAnswering
-    for loader in loaders:
-        model.load(loader)
+    model.tokenizer(), model.network(hf.AutoModelForQuestionAnswering)
     with mock.patch.object(type(huggingface_hub.get_session()), "send") as send:
-        tokenizer, _ = map(model.load, loaders)
+        tokenizer, _ = model.tokenizer(), model.network(hf.AutoModelForQuestionAnswering)
     assert not send.called
     assert tokenizer.tokenize("The House") == ["The", "House"]

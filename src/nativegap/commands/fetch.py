@@ -33,10 +33,10 @@ def run(job: Job) -> None:
             model = job.build("model")
             target = model.reads
             if training:
-                from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+                from transformers import AutoModelForQuestionAnswering
 
-                model.pretrained.load(AutoTokenizer)
-                model.pretrained.load(AutoModelForQuestionAnswering)
+                model.pretrained.tokenizer()
+                model.pretrained.network(AutoModelForQuestionAnswering)
             else:
                 model.reader(config["device"], job.cache).warm_up()
     target = config.get("target_language", target)

@@ -83,10 +83,10 @@ def _convert(model: Pretrained, precision: str, layers: int | None, folder: Path
     class Converter(TransformersConverter):
         def load_model(self, model_class: Any, _path: str, **_options: Any) -> Any:
             depth = {} if layers is None else {"num_hidden_layers": layers}
-            return model.load(model_class, dtype="float32", **depth)
+            return model.network(model_class, dtype="float32", **depth)
 
-        def load_tokenizer(self, tokenizer_class: Any, _path: str, **_options: Any) -> Any:
-            tokenizer = model.load(tokenizer_class)
+        def load_tokenizer(self, _class: Any, _path: str, **_options: Any) -> Any:
+            tokenizer = model.tokenizer()
             # The converter looks for M2M-100's language tags where transformers 4 kept them.
             if tags := getattr(tokenizer, "lang_token_to_id", None):
                 tokenizer.get_vocab = (tokenizer.get_vocab() | tags).copy

@@ -175,16 +175,14 @@ class Encoder:
         return converted(self.model, "int8", self.cache_dir, self.layers, add_tokenizer_and_head)
 
     def _original_tokenizer(self) -> Tokenizer:
-        from transformers import AutoTokenizer
-
-        return Tokenizer.from_transformers(self.model.load(AutoTokenizer))
+        return Tokenizer.from_transformers(self.model.tokenizer())
 
     def _network(self) -> Any:
         from transformers import AutoModel, AutoModelForQuestionAnswering
 
         if self.layers is not None:
-            return self.model.load(AutoModel, dtype="float32", num_hidden_layers=self.layers)
-        network, loading = self.model.load(
+            return self.model.network(AutoModel, dtype="float32", num_hidden_layers=self.layers)
+        network, loading = self.model.network(
             AutoModelForQuestionAnswering, dtype="float32", output_loading_info=True
         )
         if any("qa_outputs" in key for key in loading["missing_keys"]):

@@ -11,7 +11,13 @@ from typing import Any
 from nativegap.errors import UserError
 from nativegap.storage import digest, read_json
 
-_WEIGHTS = ["model.safetensors", "pytorch_model.bin"]
+# Any one of these groups of files is enough to load from.
+_WEIGHT_FILES = [["model.safetensors"], ["pytorch_model.bin"]]
+_TOKENIZER_FILES = [
+    ["tokenizer.json"],
+    ["vocab.json", "source.spm", "target.spm"],  # Marian
+    ["vocab.json", "sentencepiece.bpe.model"],  # M2M-100
+]
 _MODEL_SUFFIXES = {".json", ".safetensors", ".bin", ".txt", ".model", ".spm"}
 
 
@@ -67,12 +73,19 @@ class Pretrained:
                     contents[path.name] = hashlib.file_digest(file, "sha1").hexdigest()
         return f"local@{digest(contents, 12)}"
 
-    def load(self, loader: Any, **options: Any) -> Any:
+    def tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return self._load(AutoTokenizer, _TOKENIZER_FILES)
+
+    def network(self, model_class: Any, **options: Any) -> Any:
+        return self._load(model_class, _WEIGHT_FILES, **options)
+
+    def _load(self, loader: Any, needed: list[list[str]], **options: Any) -> Any:
         """Call `loader.from_pretrained`, without ever running code that comes with the model."""
         folder = self.folder
         # Without network, transformers would spend minutes asking for optional files.
-        needed = ["tokenizer.json"] if "Tokenizer" in loader.__name__ else _WEIGHTS
-        downloaded = any((folder / name).is_file() for name in needed)
+        downloaded = any(all((folder / name).is_file() for name in group) for group in needed)
         where = {} if self.is_local else {"revision": folder.name, "local_files_only": downloaded}
         try:
             with quietly():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+from transformers import AutoModelForQuestionAnswering
 
 from nativegap.data.examples import Dataset, Example
 from nativegap.data.footprint import Footprint
@@ -55,7 +55,7 @@ class FineTuning:
         size = self.recipe.validation_questions(len(examples))
         # Not the run's seed: several seeds must be validated on the same articles.
         training, validation = hold_out(examples, size, seed=0)
-        original_tokenizer = self.start.pretrained.load(AutoTokenizer)
+        original_tokenizer = self.start.pretrained.tokenizer()
         tokenizer = Tokenizer.from_transformers(original_tokenizer)
         train_features, train_troubles = make_features(training, tokenizer, self.start.windows)
         held_features, held_troubles = make_features(validation, tokenizer, self.start.windows)
@@ -70,7 +70,7 @@ class FineTuning:
             len({example.article for example in validation}),
         )
         torch.manual_seed(self.seed)  # the answer head starts at random
-        network = self.start.pretrained.load(AutoModelForQuestionAnswering, dtype="float32")
+        network = self.start.pretrained.network(AutoModelForQuestionAnswering, dtype="float32")
         config = self.start.pretrained.config
         data = QaDataModule(train_features, held_features, config, self.recipe, self.seed)
         history = fit(network, data, self.checkpoints(folder), folder / "curves.jsonl", wandb_run)

@@ -115,6 +115,4 @@ def _nllb_tags() -> dict[str, str]:
 
 @cache
 def _opus_tags(model: Pretrained) -> list[str]:
-    from transformers import AutoTokenizer
-
-    return [tag for tag in model.load(AutoTokenizer).get_vocab() if regex.match(r">>\w+<<$", tag)]
+    return [tag for tag in model.tokenizer().get_vocab() if regex.match(r">>\w+<<$", tag)]

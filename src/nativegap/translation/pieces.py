@@ -13,15 +13,9 @@ from nativegap.storage import read_json
 _SAVED = "tokenizer.json"
 
 
-def _original(model: Pretrained) -> Any:
-    from transformers import AutoTokenizer
-
-    return model.load(AutoTokenizer)
-
-
 def save_tokenizer(model: Pretrained, folder: Path) -> None:
     """Where it can stand alone, it spares each run the seconds that transformers takes to load."""
-    tokenizer = _original(model)
+    tokenizer = model.tokenizer()
     if hasattr(tokenizer, "backend_tokenizer") and not tokenizer.clean_up_tokenization_spaces:
         tokenizer.backend_tokenizer.no_truncation()
         tokenizer.backend_tokenizer.no_padding()
@@ -40,7 +34,7 @@ class Pieces:
             self._encode = lambda text: saved.encode(text, add_special_tokens=False).ids
             self._piece, self._id, self._decode = saved.id_to_token, saved.token_to_id, saved.decode
         else:
-            original = _original(model)
+            original = model.tokenizer()
             specials = original.all_special_tokens
             self._encode = lambda text: original.encode(
                 text, add_special_tokens=False, verbose=False
