@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+# pip leaves compiling to the first import. Unless that is kept, every process pays for it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint install
 
