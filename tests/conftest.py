@@ -96,6 +96,19 @@ def google():
         yield service
 
 
+@pytest.fixture
+def hub_files(monkeypatch, tmp_path):
+    from huggingface_hub import constants
+
+    files = {}
+    with servers.serving(servers.hub(files)) as address:
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        yield files
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     from support import tiny_models

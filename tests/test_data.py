@@ -6,10 +6,9 @@ import sys
 import pandas
 import pyarrow.parquet
 import pytest
-from huggingface_hub import constants
 from hypothesis import given
 from hypothesis import strategies as st
-from support import servers, sets
+from support import sets
 
 from nativegap import UserError, load_dataset
 from nativegap.data.files import write_squad
@@ -65,6 +64,10 @@ SPELLINGS = {
     "Excel ü.CSV": "\ufeff" + table(ROWS, ";").replace("\n", "\r\n") + ";;;;;\r\n",
     "titled.csv": "My questions\n\n"
     + table(ROWS, header=["ID", "Title", "Context", " Question", "Answer", "Answer Start"]),
+    "title_that_is_a_field.csv": "Question,,,,,\n" + table(ROWS),
+    "apart.csv": pandas.DataFrame([row | row["answers"] for row in COLUMNAR])
+    .assign(answers=lambda frame: frame.pop("text"))
+    .to_csv(),
     "pandas.csv": pandas.read_parquet(io.BytesIO(parquet(COLUMNAR))).to_csv(),
 }
 
@@ -157,6 +160,42 @@ def test_a_misplaced_answer_is_reported_once_and_moved_only_on_request(tmp_path,
     assert [example.gold_span for example in load(path, repair_offsets=True)] == [(5, 11), None]
 
 
+@pytest.mark.parametrize(("text", "start"), [("Tartus ", 5), (" Tartus", 5), (" Tartus", 4)])
+def test_padding_does_not_misplace_an_answer(tmp_path, text, start):
+    rows = [sets.row("a", "Elan Tartus.", text, start=start)]
+    assert load(sets.write(tmp_path / "a.json", rows)).examples[0].gold_span == (5, 11)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"answers": [["Tartu", "in Tartu"]], "answer_start": [[10, 7]]},
+        {"answers": [[{"text": "Tartu", "start": 10}, {"text": "in Tartu", "start": 7}]]},
+    ],
+)
+def test_arrays_that_pandas_wrote_without_commas_keep_their_members(tmp_path, columns):
+    frame = {"context": ["I live in Tartu."], "question": ["Where?"], **columns}
+    pandas.read_parquet(io.BytesIO(parquet(frame))).to_csv(tmp_path / "a.csv")
+    (example,) = load(tmp_path / "a.csv")
+    assert [(a.text, a.start) for a in example.answers] == [("Tartu", 10), ("in Tartu", 7)]
+
+
+def test_nan_is_an_empty_cell(tmp_path):
+    rows = [row | {"title": float("nan"), "id": float("nan")} for row in ROWS]
+    first, second = load(sets.write(tmp_path / "a.json", rows))
+    assert "nan" not in {first.id, first.article}
+    assert first.article != second.article
+    assert read_predictions(sets.write(tmp_path / "b.json", {"1": float("nan")})) == {"1": ""}
+
+
+def test_a_gold_column_is_not_taken_for_the_predictions(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id,question,answer,model_answer\n1,Who?,gold,mine")
+    with pytest.raises(UserError, match='beside "model_answer", "answer" may be the gold'):
+        read_predictions(path)
+    path.write_text("id;answer;prediction\n1;gold;images, text, audio")
+    assert read_predictions(path) == {"1": "images, text, audio"}
+
+
 def test_unanswerable_questions_are_refused_or_skipped_on_request(tmp_path):
     path = sets.write(tmp_path / "a.json", [ROWS[0], ROWS[1] | {"is_impossible": True}])
     with pytest.raises(UserError, match=r"question 2: it has no answer.*skip_unanswerable"):
@@ -204,17 +243,6 @@ def test_two_answers_for_one_id_are_refused(tmp_path, name, content):
     (tmp_path / name).write_text(content)
     with pytest.raises(UserError, match="Keep only one"):
         read_predictions(tmp_path / name)
-
-
-@pytest.fixture
-def hub_files(monkeypatch, tmp_path):
-    files = {}
-    with servers.serving(servers.hub(files)) as address:
-        template = address + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "ENDPOINT", address)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-        yield files
 
 
 @pytest.mark.parametrize(
@@ -282,6 +310,15 @@ def test_public_files_load_whole(public_data):
     assert (len(chinese), chinese.card.notes["misplaced_answers"]) == (3219, 200)
     assert len(load(public_data / "estqa" / "five-rows.jsonl")) == 5
     assert len(load(public_data / "xl-wa" / "spans-test.et.json")) == 712
+
+
+def test_a_file_is_not_taken_for_a_named_set(nativegap, tmp_path, tiny_reader):
+    path = sets.write(tmp_path / "mine.json", ROWS)
+    own = f"dataset.path={path}", "dataset.language=en", f"model.name={tiny_reader}"
+    nativegap("evaluate", *own, "hydra.run.dir=out")
+    card = sets.read(tmp_path / "out" / "run.json")["dataset"]
+    assert (card["name"], card["origin"], card["licence"]) == ("mine", None, None)
+    assert load_dataset("xquad", path=path).card.name == "xquad_subset"
 
 
 def test_a_part_of_squad_is_not_called_squad(public_data):

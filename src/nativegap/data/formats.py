@@ -1,5 +1,6 @@
 """Every file layout, flattened to one row a question."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -68,7 +69,12 @@ def objects(values: Any, kind: str, path: Path) -> Iterator[Row]:
     for number, value in enumerate(values, start=1):
         if not isinstance(value, Mapping):
             raise UserError(f"{path}, {kind} {number}: this is not an object. See docs/data.md.")
-        yield f"{kind} {number}", {field_name(name): each for name, each in value.items()}
+        yield f"{kind} {number}", {field_name(name): _blank_if_nan(v) for name, v in value.items()}
+
+
+def _blank_if_nan(value: Any) -> Any:
+    """pandas writes an empty cell as NaN."""
+    return "" if isinstance(value, float) and math.isnan(value) else value
 
 
 def read_question_rows(path: Path) -> tuple[Mapping[str, Any], list[Row]]:

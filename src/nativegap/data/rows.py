@@ -8,13 +8,17 @@ from typing import Any
 import regex
 
 from nativegap.data.examples import Answer, Example
-from nativegap.data.tables import field_name
+from nativegap.data.tables import CONTEXT_FIELDS, ID_FIELDS, field_name
 from nativegap.storage import digest
 
 MAX_PARAGRAPH_CHARACTERS = 100_000
 _SURROGATE = regex.compile(r"\p{Cs}")
 # How datasets and pandas write a column of arrays into CSV; strings are matched to be kept.
-_NUMPY_ARRAY = regex.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|\barray|,\s*dtype=[^)]+""")
+_NUMPY_ARRAY = regex.compile(
+    r"""(?P<string>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+    r"""|(?P<no_comma>(?<=['"\d}])\s+(?=['"\d{-]))"""
+    r"|\barray|,\s*dtype=[^)]+"
+)
 
 
 class RowError(ValueError):
@@ -33,12 +37,12 @@ def plain_text(value: Any) -> str:
 
 
 def question_id(row: Mapping[str, Any]) -> str | None:
-    value = _first(row, "id", "question_id", "qid")
+    value = _first(row, *ID_FIELDS)
     return None if value is None else plain_text(value).strip()
 
 
 def example_from_row(row: Mapping[str, Any]) -> Example:
-    context, question = _first(row, "context", "paragraph", "passage"), row.get("question")
+    context, question = _first(row, *CONTEXT_FIELDS), row.get("question")
     if context is None or not (context := plain_text(context)).strip():
         raise RowError('the "context" is missing or empty. Give the paragraph, or remove the row')
     if question is None:
@@ -65,18 +69,14 @@ def _first(row: Mapping[str, Any], *names: str) -> Any:
 
 
 def _answers(row: Mapping[str, Any]) -> list[Answer]:
-    answers = _first(row, "answers")
-    if answers is None:
-        texts = _first(row, "answer", "answer_text", "answers_text", "text")
-        starts = _first(row, "answer_start", "answers_answer_start", "start")
-        if isinstance(starts, str) and starts.startswith("["):
-            texts, starts = _from_cell(texts), _from_cell(starts)
-        answers = texts if isinstance(texts, Mapping) else {"text": texts, "answer_start": starts}
-    elif isinstance(answers, str):
-        answers = _from_cell(answers)
-    if isinstance(answers, str):
-        answers = {"text": answers, "answer_start": row.get("answer_start")}
+    answers = _first(row, "answers", "answer", "answer_text", "answers_text", "text")
+    starts = _first(row, "answer_start", "answers_answer_start", "start")
+    # A single answer may itself start with a bracket.
+    if _first(row, "answers") is not None or str(starts).startswith("["):
+        answers, starts = _from_cell(answers), _from_cell(starts)
     groups = answers if isinstance(answers, list) else [answers]
+    if not any(isinstance(group, Mapping) for group in groups):
+        groups = [{"text": answers, "answer_start": starts}]
     return [answer for group in groups for answer in _answer_group(group)]
 
 
@@ -112,9 +112,13 @@ def _from_cell(cell: Any) -> Any:
         try:
             return json.loads(cell)
         except ValueError:
-            return ast.literal_eval(_NUMPY_ARRAY.sub(lambda found: found[1] or "", cell.strip()))
+            return ast.literal_eval(_NUMPY_ARRAY.sub(_as_python, cell.strip()))
     except (ValueError, SyntaxError, RecursionError, MemoryError, TypeError) as error:
         raise RowError(
             f"the answers {cell[:40]!r} cannot be read. Write them as JSON, or use the columns "
             "answer and answer_start"
         ) from error
+
+
+def _as_python(found: regex.Match[str]) -> str:
+    return "," if found["no_comma"] else found["string"] or ""

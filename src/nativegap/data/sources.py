@@ -63,7 +63,7 @@ class DatasetSource:
                 f"{self.name} has no {language} part. Pass dataset.language= one of "
                 f"{', '.join(self.languages)}."
             )
-        split = None if self.path or not self.splits else self._split(purpose)
+        split = self._split(purpose) if self.splits else None
         file = DatasetFile.read(self._file(split, language))
         card = self._card(file, language, split)
         if self.id_prefixes:

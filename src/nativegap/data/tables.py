@@ -12,6 +12,8 @@ import regex
 from nativegap.errors import UserError
 from nativegap.storage import MAX_FILE_BYTES, read_text
 
+ID_FIELDS = ("id", "question_id", "qid")
+CONTEXT_FIELDS = ("context", "paragraph", "passage")
 _ROWS_ABOVE_HEADER = 20
 
 
@@ -22,21 +24,21 @@ def field_name(name: object) -> str:
 
 
 def read_table(path: Path, wanted: Collection[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row with its place in the file. The header is the first row that has several
-    columns, one of them `wanted`; that also settles the delimiter."""
+    """Each row with its place in the file. The header is the first row that names a `wanted`
+    column beside an id or a paragraph; that also settles the delimiter."""
     text = read_text(path)
     csv.field_size_limit(MAX_FILE_BYTES)
     for delimiter in ",;\t|":
         rows = csv.reader(io.StringIO(text), delimiter=delimiter)
         for cells in islice(rows, _ROWS_ABOVE_HEADER):
             header = [field_name(cell) for cell in cells]
-            if len(header) > 1 and any(name in wanted for name in header):
+            if set(header) & set(wanted) and set(header) & {*ID_FIELDS, *CONTEXT_FIELDS}:
                 # Spaces in a cell count towards offsets, unless the header shows them as style.
                 spaced = all(cell.startswith(" ") for cell in cells[1:])
                 return _rows(path, text, delimiter, spaced, header, rows.line_num)
     raise UserError(
-        f"{path}: no header row with a column named {' or '.join(wanted)} was found. "
-        "Name the columns in the first row."
+        f"{path}: no header row was found. Name the columns in the first row: context and "
+        "question in a set, or id and prediction in a file of predictions."
     )
 
 
