@@ -30,6 +30,8 @@ def test_official_score(prediction, references, score):
         ("น้ำดี", "ดี", "th", (0, 200 / 3)),
         ("Ku\u0308he\u200b", "Kühe", "de", (100, 100)),
         ("İZMİR", "İzmir", "tr", (100, 100)),
+        ("the U.S.A.", "USA", "en", (100, 100)),
+        ("Kin\u00adder", "Kinder", "de", (100, 100)),
         ("the", "a", "en", (0, 0)),
     ],
 )

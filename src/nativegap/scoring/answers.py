@@ -64,7 +64,9 @@ def language_tokens(text: str, language: str) -> list[str]:
     if language in ("tr", "az"):
         text = text.replace("İ", "i").replace("I", "ı")
     text = text.casefold()
-    bare = regex.sub(_ARTICLES.get(language.split("-")[0], "(?!)"), " ", text)
+    # Marks go first, or the A of "U.S.A." would be an article. An apostrophe can end one.
+    words = _PUNCTUATION.sub(lambda mark: mark[0] * (mark[0] in "'’"), text)
+    bare = regex.sub(_ARTICLES.get(language.split("-")[0], "(?!)"), " ", words)
     # An answer may be nothing but an article, as in "vitamin A" cut to "A", or a sign.
     for form in (_PUNCTUATION.sub("", bare), _PUNCTUATION.sub("", text), text):
         if tokens := _TOKEN.findall(form):
