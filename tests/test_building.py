@@ -4,7 +4,7 @@ from support import sets, translated_sets
 
 from nativegap import UserError, load_dataset
 from nativegap.building.desk import Desk, Outdated, Request
-from nativegap.building.export import export
+from nativegap.building.export import export, withdraw_export
 from nativegap.building.review import Review
 from nativegap.building.server import review_app
 
@@ -99,6 +99,31 @@ def test_translating_again_keeps_decisions_and_marks_changed_ones_stale(folder):
     )
     assert exported(folder)["answers"] == {"unreviewed": 1, "stale": 1, "corrected": 1}
     assert (folder / "decisions.jsonl").read_bytes() == log
+
+
+def test_a_corrected_question_outlives_other_decisions_until_it_is_taken_back(folder):
+    def wording():
+        exported(folder)
+        return load_dataset("file", path=folder / "verified.json").examples[0].question
+
+    first, second = Desk(Review(folder), "first", blind_sample=3), Desk(Review(folder), "second")
+    decide(first, "q1", "accept", "fünf", question="Welche?")
+    assert second.show(1)["question"] == "Welche?"
+    decide(second, "q1", "accept")
+    assert wording() == "Welche?"
+    decide(second, "q1", "accept", question="Which?")
+    assert wording() == "Which?"
+
+
+def test_an_export_that_a_new_translation_displaced_is_kept_for_good(folder):
+    decide(Desk(Review(folder), "first"), "q1", "accept")
+    exported(folder)
+    verified = (folder / "verified.json").read_bytes()
+    withdraw_export(folder)
+    decide(Desk(Review(folder), "first"), "q2", "accept")
+    for _ in range(3):
+        exported(folder)
+    assert [path.read_bytes() for path in folder.glob("previous/*/verified.json")] == [verified]
 
 
 def test_a_second_tab_cannot_overwrite_the_first(folder):

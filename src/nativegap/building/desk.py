@@ -65,7 +65,7 @@ class Desk:
                 "span": placement.source_span,
                 "answer": placement.source_text,
             },
-            "question": (fresh and fresh.question) or item.target.question,
+            "question": self.review.wording(item),
             "context": item.target.context,
             "span": fresh and fresh.span,
             "stale_answer": own.answer if own and not fresh else None,
@@ -95,6 +95,8 @@ class Desk:
                 raise Outdated(
                     "Nothing was saved: this item was changed in another tab, as shown now."
                 )
+            # The machine's wording is recorded only where it takes a correction back.
+            is_untouched = wording == item.target.question == self.review.wording(item)
             log.append(
                 Decision(
                     key=item.placement.key,
@@ -105,7 +107,7 @@ class Desk:
                     text_digest=item.text_digest,
                     span=span,
                     answer=span.of(item.target.context) if span else None,
-                    question=wording if wording not in ("", item.target.question) else None,
+                    question=None if is_untouched else wording or None,
                 )
             )
 

@@ -1,7 +1,9 @@
 """Writing the verified part of a reviewed set."""
 
-from collections import Counter, defaultdict
+import shutil
+from collections import Counter
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from filelock import FileLock
 from huggingface_hub import DatasetCardData
 
 from nativegap.building.agreement import annotation_quality, quality_table
-from nativegap.building.review import Review, ReviewItem
+from nativegap.building.review import Review
 from nativegap.building.translated_set import with_answers
 from nativegap.data.examples import Dataset, Example
 from nativegap.data.files import write_squad
@@ -35,7 +37,7 @@ def export(review: Review) -> str:
     )
     record = {"verified": len(examples), "of": card.questions}
     with FileLock(folder / ".export.lock"):
-        withdraw_export(folder)
+        _move_export(folder, folder / "previous")
         if examples:
             history = (card.translation or {}) | record
             verified = Dataset.of(replace(card, translation=history), examples)
@@ -48,27 +50,28 @@ def export(review: Review) -> str:
 
 
 def withdraw_export(folder: Path) -> None:
-    """Set an earlier export aside, so that it cannot pass for the present state of the set."""
+    """Set an export aside for good, since it cannot be made again once the text has changed."""
+    _move_export(folder, folder / "previous" / f"until_{datetime.now():%Y-%m-%d_%H-%M-%S_%f}")
+
+
+def _move_export(folder: Path, destination: Path) -> None:
     for name in _OUTPUTS:
         if (folder / name).exists():
-            with replacing(folder / "previous" / name) as scratch:
-                (folder / name).rename(scratch)
+            destination.mkdir(parents=True, exist_ok=True)
+            if (destination / name).is_dir():
+                shutil.rmtree(destination / name)
+            (folder / name).replace(destination / name)
 
 
 def _verified_examples(review: Review) -> list[Example]:
     """Questions whose every answer is accepted or rejected, with at least one accepted."""
-    by_question: dict[str, list[ReviewItem]] = defaultdict(list)
-    for item in review.items:
-        by_question[item.target.id].append(item)
     examples = []
-    for items in by_question.values():
+    for items in review.by_question.values():
         finals = [(item, d) for item in items if (d := review.final(item)) and d.action != "flag"]
         accepted = [(item.placement, d.span) for item, d in finals if d.span]
         if accepted and len(finals) == len(items):
-            target = items[0].target
-            wordings = [(d.time, d.question) for _, d in finals if d.question]
-            _, question = max(wordings, default=("", target.question))
-            examples.append(with_answers(replace(target, question=question), accepted))
+            target = replace(items[0].target, question=review.wording(items[0]))
+            examples.append(with_answers(target, accepted))
     return examples
 
 

@@ -1,5 +1,6 @@
 """A translated set together with what reviewers have decided about it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +38,9 @@ class Review:
         sources = {example.id: example for example in self.set.original}
         targets = {example.id: example for example in self.set.translated}
         self.items = [ReviewItem(p, sources[p.id], targets[p.id]) for p in self.set.placements]
+        self.by_question: dict[str, list[ReviewItem]] = defaultdict(list)
+        for item in self.items:
+            self.by_question[item.target.id].append(item)
 
     def current(self, item: ReviewItem) -> list[Decision]:
         """The standing decisions that were made on the item's present text, oldest first."""
@@ -47,6 +51,12 @@ class Review:
         """The latest decision; a blind one only if nobody has seen the item in the open."""
         latest_first = self.current(item)[::-1]
         return min(latest_first, key=lambda decision: decision.blind, default=None)
+
+    def wording(self, item: ReviewItem) -> str:
+        """The question as it was last corrected, by anyone and with any of its answers."""
+        decisions = (d for each in self.by_question[item.target.id] for d in self.current(each))
+        corrections = [(d.time, d.question) for d in decisions if d.question]
+        return max(corrections, default=("", item.target.question))[1]
 
     def status(self, item: ReviewItem, decision: Decision | None) -> str:
         if decision is None:
