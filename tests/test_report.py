@@ -73,6 +73,61 @@ def test_extra_references_are_told_from_a_real_gap(scored, tmp_path):
     assert "disagree" in gap["cautions"][0]
 
 
+def test_a_verdict_that_turns_on_punctuation_says_so(scored, tmp_path):
+    quoted = [
+        sets.row(row["id"], "In „New York“.", "„New York“", title=row["title"])
+        for row in sets.numbered(240, articles=23)
+    ]
+    scored("made", "human_translated", 240)
+    scored("own", "native", 120, rows=quoted, wrong="New York")
+    (gap,) = compare(tmp_path / "runs")["gaps"]
+    assert (gap["verdict"], gap["language_verdict"]) == ("overestimates", "inconclusive")
+    assert "language-aware scoring the gap is +0.0" in gap["cautions"][0]
+
+
+def test_questions_without_a_prediction_or_left_out_are_cautioned(scored, tmp_path):
+    rows = sets.numbered(240, articles=23)
+    rows[0]["is_impossible"] = True
+    scored("made", "human_translated", 200, "dataset.skip_unanswerable=true", rows=rows)
+    few = sets.write(tmp_path / "few.json", {"own1": "1001"})
+    scored("own", "native", 200, f"predictions={few}")
+    assert compare(tmp_path / "runs")["gaps"][0]["cautions"] == [
+        "made leaves out 1 questions that have no usable answer.",
+        "own has no prediction for 239 of its 240 questions, which score zero.",
+    ]
+
+
+def test_row_numbers_alone_do_not_make_two_sets_parallel(scored, tmp_path):
+    rows = sets.numbered(240, articles=23, prefix="")
+    scored("made", "human_translated", 100, rows=rows)
+    scored(
+        "other", "machine_translated", 50, rows=[r | {"id": n} for n, r in enumerate(rows[::-1])]
+    )
+    assert compare(tmp_path / "runs")["paired_tests"] == []
+    longer = [row | {"context": row["context"] + " Ja."} for row in rows]
+    scored("parallel", "machine_translated", 50, rows=longer)
+    (test,) = compare(tmp_path / "runs")["paired_tests"]
+    assert (test["first"], test["second"]) == ("made (de)", "parallel (de)")
+
+
+def test_killed_and_failed_jobs_are_named(scored, tmp_path):
+    kept, killed = scored("made", "human_translated", 9), scored("own", "native", 9)
+    (killed / "run.json").unlink()
+    (kept / "failure.txt").touch()
+    assert compare(tmp_path / "runs")["notes"] == [
+        f"{killed} did not finish, and is left out.",
+        f"The last job in {kept} failed, so the earlier run there is used.",
+    ]
+
+
+def test_a_second_report_leaves_nothing_of_the_first(scored, nativegap, tmp_path):
+    first, _ = scored("测试", "human_translated", 9), scored("own", "native", 9)
+    sets.write(tmp_path / "out" / "tables" / "mine.csv", "kept")
+    assert "gaps.pdf shows boxes" in nativegap("report", "runs=runs", "hydra.run.dir=out")
+    assert "replaces" in nativegap("report", f"runs={first}", "hydra.run.dir=out")
+    assert {path.stem for path in tmp_path.glob("out/*/*")} == {"scores", "mine"}
+
+
 def test_reweighting_removes_a_gap_that_is_only_a_mix_of_questions(scored, tmp_path):
     for name, origin, years in (("made", "human_translated", 180), ("own", "native", 60)):
         rows = sets.numbered(240, articles=23, prefix=name)

@@ -1,5 +1,6 @@
 """`nativegap report`: compare translated with native runs. It loads no model."""
 
+import logging
 from pathlib import Path
 
 from nativegap.commands.job import Job
@@ -7,6 +8,8 @@ from nativegap.data.files import DatasetFile
 from nativegap.data.footprint import Footprint
 from nativegap.report.findings import Findings
 from nativegap.report.writing import write_report
+
+log = logging.getLogger(__name__)
 
 
 def run(job: Job) -> None:
@@ -17,4 +20,7 @@ def run(job: Job) -> None:
     seen = None
     if training_file:
         seen = Footprint.of(DatasetFile.read(Path(str(training_file)).expanduser()).examples)
-    print(write_report(Findings.of(folders, seen), job.folder))
+    findings = Findings.of(folders, seen)
+    if (job.folder / "report.json").exists():
+        log.warning("%s holds a report, which this one replaces.", job.folder)
+    print(write_report(findings, job.folder))

@@ -1,7 +1,9 @@
 """The report's figures."""
 
 import io
+import logging
 import textwrap
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +19,9 @@ from nativegap.report.findings import Findings
 from nativegap.report.series import Series
 from nativegap.storage import digest
 
+log = logging.getLogger(__name__)
+
+PLOT_PATTERNS = ("gaps", "embeddings_em*", "embeddings_f1*", "training")
 _COLOURS = ["#1f5fbf", "#e08a1e", "#2a9d78", "#a8489c", "#6b7280", "#b3402f"]
 _STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is a $
@@ -39,8 +44,17 @@ class Plot:
 
     def render(self, file_format: str) -> bytes:
         image = io.BytesIO()
-        with matplotlib.rc_context(_STYLE):
+        with (
+            matplotlib.rc_context(_STYLE),
+            warnings.catch_warnings(record=True, action="always") as said,
+        ):
             self.figure.savefig(image, format=file_format, dpi=150)
+        if file_format == "pdf" and any("missing from font" in str(w.message) for w in said):
+            log.warning(
+                "%s.pdf shows boxes for letters that its font lacks. Give the set or the system "
+                "a name in Latin letters, with dataset.name= or system=.",
+                self.name,
+            )
         return image.getvalue()
 
 

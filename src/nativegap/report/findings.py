@@ -11,7 +11,7 @@ from nativegap.report.gaps import find_gaps
 from nativegap.report.paired import paired_tests
 from nativegap.report.published import beside_published
 from nativegap.report.series import Series, gather_series
-from nativegap.runs.folder import FAILURE, RECORD, Run, find_runs
+from nativegap.runs.folder import FAILURE, RECORD, Run, find_runs, unfinished_runs
 from nativegap.storage import read_json_lines
 
 FORMAT_VERSION = 1
@@ -34,7 +34,12 @@ class Findings:
                 )
             runs |= {run.folder.resolve(): run for run in found}
             notes += [
-                f"{path.parent} failed, and is left out." for path in folder.glob(f"**/{FAILURE}")
+                f"{each} did not finish, and is left out." for each in unfinished_runs(folder)
+            ]
+            notes += [
+                f"The last job in {run.folder} failed, so the earlier run there is used."
+                for run in found
+                if (run.folder / FAILURE).exists()
             ]
         series, displaced = gather_series(list(runs.values()))
         gaps, not_compared = find_gaps(series, training_data)

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from nativegap.data.footprint import Footprint
+from nativegap.report.cautions import cautions
 from nativegap.report.series import Series, differing_settings
 from nativegap.report.slices import classify, reweighted_gaps, slice_gaps
 from nativegap.stats.differences import LEVEL, holm, independent_difference
@@ -27,13 +28,14 @@ def find_gaps(
         if first.system["key"] == second.system["key"] and first.runs.keys() & second.runs.keys()
     ]
     gaps = [_measure(*pair, training_data) for pair in pairs]
-    for metric, verdict in (("f1", "verdict"), ("matched_f1", "matched_verdict")):
+    for kind in ("", "matched_", "language_"):
+        metric, verdict = f"{kind}f1", f"{kind}verdict"
         for gap, p_value in zip(gaps, holm([gap[metric]["p_value"] for gap in gaps]), strict=True):
             gap[metric]["adjusted_p_value"] = p_value
             direction = "overestimates" if gap[metric]["difference"] > 0 else "underestimates"
             gap[verdict] = direction if p_value < LEVEL else "inconclusive"
-    for gap in gaps:
-        gap["sentence"], gap["cautions"] = _sentence(gap, len(gaps)), _cautions(gap)
+    for gap, pair in zip(gaps, pairs, strict=True):
+        gap["sentence"], gap["cautions"] = _sentence(gap, len(gaps)), cautions(gap, *pair)
     paired = {each for pair in pairs for each in pair}
     return gaps, [_why_alone(each, series) for each in series if each not in paired]
 
@@ -96,10 +98,7 @@ def _measure(translated: Series, native: Series, training_data: Footprint | None
 
 
 def _describe(series: Series, seeds: list[int | None]) -> dict[str, Any]:
-    overlap, history = series.record.get("training_overlap"), series.card["translation"]
-    leaked = (
-        [n for part in overlap.values() for n in part.values()] if isinstance(overlap, dict) else []
-    )
+    history = series.card["translation"]
     return {
         **{key: series.card[key] for key in ("name", "origin", "digest")},
         "n": len(series.items),
@@ -107,7 +106,7 @@ def _describe(series: Series, seeds: list[int | None]) -> dict[str, Any]:
         "references": fmean(len(item["answers"]) for item in series.items),
         **{m: fmean(series.runs[s].metrics[m] for s in seeds) for m in ("exact_match", "f1")},
         "unreviewed": bool(history) and not history["verified"],
-        "seen_in_training": max(leaked, default=0),
+        "seen_in_training": max(series.overlap("by_id"), series.overlap("by_text")),
         "seeds_left_out": len(series.runs) - len(seeds),
     }
 
@@ -130,24 +129,3 @@ def _sentence(gap: Gap, comparisons: int) -> str:
             **needed
         )
     return sentence + "."
-
-
-def _cautions(gap: Gap) -> list[str]:
-    cautions = []
-    raw, matched = gap["f1"]["difference"], gap["matched_f1"]["difference"]
-    if gap["matched_verdict"] != gap["verdict"] or raw * matched < 0:
-        cautions.append(
-            f"Raw and matched disagree: with one reference a question the gap is {matched:+.1f} "
-            f"({gap['matched_verdict']}). Matching can over-correct, so read the two together."
-        )
-    for side in (gap["translated"], gap["native"]):
-        articles, seen, unused = side["articles"], side["seen_in_training"], side["seeds_left_out"]
-        applies = {
-            "is model-written, so this is not evidence": side["name"].startswith("sample_"),
-            "is machine-translated, and nobody has reviewed its answers": side["unreviewed"],
-            f"has {articles} articles, too few for a dependable interval": articles < 12,
-            f"shares {seen} questions with the training data": seen,
-            f"has {unused} more seeds, which are left out": unused,
-        }
-        cautions += [f"{side['name']} {words}." for words, is_so in applies.items() if is_so]
-    return cautions

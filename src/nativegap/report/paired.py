@@ -37,13 +37,27 @@ def paired_tests(series: Sequence[Series]) -> list[dict[str, Any]]:
     return tests
 
 
+def _are_parallel(first: Series, second: Series) -> bool:
+    if first.card["digest"] == second.card["digest"]:
+        return True
+    ours, theirs = ({i["id"]: len(i["context"]) for i in each.items} for each in (first, second))
+    shared = [name for name in ours if name in theirs]
+    if len(shared) < 0.9 * max(len(ours), len(theirs)):  # a few ids in common are chance
+        return False
+    if not all(name.isdigit() for name in shared):
+        return True
+    # Unrelated sets can have the same row numbers, but not the same long and short paragraphs.
+    return bool(
+        np.corrcoef([(ours[name], theirs[name]) for name in shared], rowvar=False)[0, 1] > 0.7
+    )
+
+
 def _test(first: Series, second: Series) -> dict[str, Any] | None:
     ids = [[item["id"] for item in each.items] for each in (first, second)]
     shared = [np.isin(own, other) for own, other in (ids, ids[::-1])]
     one_system = first.system["key"] == second.system["key"]
     seeds = [seed for seed in first.runs if seed in second.runs] if one_system else None
-    # A few ids in common are chance, not a sign that the sets are parallel.
-    if shared[0].sum() < 0.9 * max(map(len, ids)) or seeds == []:
+    if seeds == [] or not _are_parallel(first, second):
         return None
     test: dict[str, Any] = {
         "on": first.name if one_system else first.dataset,

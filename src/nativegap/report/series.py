@@ -44,6 +44,11 @@ class Series:
     def mean(self, metric: str) -> float:
         return fmean(run.metrics[metric] for run in self.runs.values())
 
+    def overlap(self, kind: str) -> int:
+        """Questions that it shares with the model's training or validation data, where known."""
+        parts = self.record.get("training_overlap")
+        return max(int(part[kind]) for part in parts.values()) if isinstance(parts, dict) else 0
+
     def sample(self, metric: str, seeds: Sequence[int | None] | None = None) -> Sample:
         rows = [self._scores[seed][_METRICS.index(metric)] for seed in seeds or self.runs]
         return Sample(np.array(rows), self._articles, np.ones(len(self.items)))

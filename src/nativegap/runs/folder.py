@@ -15,6 +15,7 @@ from nativegap.storage import check_version, read_json, read_json_lines, write_j
 FORMAT_VERSION = 1
 RECORD = "run.json"
 FAILURE = "failure.txt"
+_RECORDING_COMMANDS = ("train", "evaluate", "score", "project", "translate")
 _LIBRARIES = (
     *("nativegap", "torch", "transformers", "tokenizers", "ctranslate2", "simalign", "sentencex"),
     *("pytorch-lightning", "evaluate", "hydra-core", "wandb"),
@@ -53,6 +54,12 @@ def find_runs(folder: Path) -> list[Run]:
     """The run in a folder, or all runs below it, with a sweep's jobs in their order."""
     records = sorted(folder.glob(f"**/{RECORD}"), key=lambda path: (len(str(path)), path))
     return [Run.load(path.parent) for path in records]
+
+
+def unfinished_runs(folder: Path) -> list[Path]:
+    """Where a job failed, was killed or is still running. Only its log is sure to be there."""
+    logs = (path for path in folder.glob("**/*.log") if path.stem in _RECORDING_COMMANDS)
+    return sorted({path.parent for path in logs if not path.with_name(RECORD).exists()})
 
 
 def write_record(folder: Path, fields: Mapping[str, Any]) -> Run:
