@@ -51,19 +51,30 @@ def run_job(config: DictConfig) -> None:
             return
         except KeyboardInterrupt:  # here too, since a launcher's worker has no other handler
             exit_interrupted()
-        except UserError as error:
-            log.error("%s", reason := str(error))
-        except OSError as error:
-            log.error("%s", reason := with_disk_advice(error))
-        except MemoryError:
-            reason = "Memory ran out. Give the job more, or use a smaller set or model."
-            log.error("%s", reason)
         except Exception as error:
-            log.exception("%s", reason := f"An unexpected fault: {error!r}")
+            advice = _advice(error)
+            reason = advice or f"An unexpected fault: {error!r}"
+            log.error("%s", reason, exc_info=not advice)
     if not sweep:
         sys.exit(1)
     with suppress(OSError):
         (folder / FAILURE).write_text(reason + "\n", encoding="utf-8")
+
+
+def _advice(error: Exception) -> str | None:
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, OSError):
+        return with_disk_advice(error)
+    if isinstance(error, MemoryError):
+        return "Memory ran out. Give the job more, or use a smaller set or model."
+    if "out of memory" in str(error):  # PyTorch, its worker processes and CTranslate2 all say so
+        return (
+            "The GPU ran out of memory. In training, halve trainer.batch_size and double "
+            "trainer.accumulate_grad_batches, which gives the same steps. Otherwise pass "
+            "translator.beam_size=1, translator.device=cpu or device=cpu."
+        )
+    return None
 
 
 def with_disk_advice(error: OSError) -> str:

@@ -1,10 +1,16 @@
 """Choosing the device and the number format."""
 
+import ctypes
+import logging
 import os
+import sys
 from functools import cache
-from typing import Literal
+from importlib.metadata import PackageNotFoundError, files
+from typing import Literal, get_args
 
 from nativegap.errors import UserError
+
+log = logging.getLogger(__name__)
 
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["auto", "int8", "float16", "bfloat16", "float32"]
@@ -14,21 +20,63 @@ _MOST_WORKERS = 4
 
 @cache
 def resolve_device(device: Device) -> str:
+    """Where PyTorch runs."""
+    if device not in get_args(Device):
+        raise UserError(
+            f"device={device} cannot be used. Pass one of {', '.join(get_args(Device))}; "
+            "CUDA_VISIBLE_DEVICES chooses among GPUs."
+        )
     if device in ("cpu", "mps"):
         return device
-    import ctranslate2  # answers in a tenth of the time that importing torch takes
+    # CTranslate2 answers in a tenth of the time that importing torch takes.
+    if device == "auto" and not _ctranslate2_sees_a_gpu():
+        return "cpu"
+    import torch
 
-    if ctranslate2.get_cuda_device_count():
-        import torch
+    if torch.cuda.is_available():
+        return "cuda"
+    return _without_gpu(
+        device, "PyTorch sees no GPU. Install a build of torch that suits the GPU's driver"
+    )
 
-        if torch.cuda.is_available():
-            return "cuda"
-    if device == "cuda":
-        raise UserError(
-            "device=cuda was asked for, but PyTorch sees no GPU. Install a CUDA build of torch, "
-            "or pass device=cpu."
+
+@cache
+def translation_device(device: Device) -> str:
+    """Where CTranslate2 runs, which has needs of its own."""
+    if resolve_device(device) != "cuda" or not _ctranslate2_sees_a_gpu():
+        return "cpu"
+    if sys.platform == "linux" and not _load_cublas():
+        return _without_gpu(
+            device, "Translating on a GPU needs cuBLAS 12. Run `pip install nvidia-cublas-cu12`"
         )
+    return "cuda"
+
+
+def _without_gpu(device: Device, problem: str) -> str:
+    if device == "cuda":
+        raise UserError(f"{problem}, or pass device=cpu.")
+    log.warning("%s. Until then the CPU is used.", problem)
     return "cpu"
+
+
+def _ctranslate2_sees_a_gpu() -> bool:
+    import ctranslate2
+
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+def _load_cublas() -> bool:
+    """CTranslate2 asks for cuBLAS 12 by name. PyTorch brings 13, and pip's is on no search path."""
+    try:
+        installed = {file.name: str(file.locate()) for file in files("nvidia-cublas-cu12") or []}
+    except PackageNotFoundError:
+        installed = {}
+    try:
+        for name in ("libcublasLt.so.12", "libcublas.so.12"):
+            ctypes.CDLL(installed.get(name, name))
+    except OSError:
+        return False
+    return True
 
 
 def worker_count(device: str) -> int:

@@ -13,7 +13,7 @@ from pydantic import PositiveInt, validate_call
 
 from nativegap.models.batching import batches_by_length
 from nativegap.models.conversion import converted
-from nativegap.models.hardware import Device, Precision, ctranslate2_threads, resolve_device
+from nativegap.models.hardware import Device, Precision, ctranslate2_threads, translation_device
 from nativegap.models.pretrained import Pretrained
 from nativegap.text.sentences import split_to_fit
 from nativegap.translation.pieces import Pieces, save_tokenizer
@@ -50,7 +50,7 @@ class LocalTranslator(Translator):
     ) -> None:
         self.model, self.revision, self.cache_dir = model, revision, cache_dir
         self.beam_size, self.max_sentence_tokens = beam_size, max_sentence_tokens
-        self.device = "cuda" if resolve_device(device) == "cuda" else "cpu"
+        self.device = translation_device(device)
         automatic = gpu_precision if self.device == "cuda" else "int8"
         self.precision = automatic if precision == "auto" else precision
         self._engines: dict[Pretrained, _Engine] = {}

@@ -1,0 +1,58 @@
+"""Choosing a device. What the libraries say of the machine is pretended, since CI has no GPU."""
+
+import sys
+from unittest import mock
+
+import pytest
+import torch
+
+from nativegap import UserError
+from nativegap.models.hardware import resolve_device, translation_device
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    def pretend(*, torch_sees, ctranslate2_sees=1, has_cublas=True):
+        monkeypatch.setattr("torch.cuda.is_available", lambda: torch_sees)
+        monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: ctranslate2_sees)
+        monkeypatch.setattr("ctypes.CDLL", mock.Mock(side_effect=None if has_cublas else OSError))
+        forget()
+
+    def forget():
+        resolve_device.cache_clear()
+        translation_device.cache_clear()
+
+    yield pretend
+    forget()
+
+
+def test_a_gpu_is_used_by_each_library_that_can(machine):
+    machine(torch_sees=True)
+    assert (resolve_device("auto"), translation_device("auto")) == ("cuda", "cuda")
+    machine(torch_sees=True, ctranslate2_sees=0)
+    assert (resolve_device("cuda"), translation_device("cuda")) == ("cuda", "cpu")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="cuBLAS is looked for only on Linux")
+@pytest.mark.parametrize(
+    ("facts", "remedy"),
+    [
+        ({"torch_sees": False}, "build of torch"),
+        ({"torch_sees": True, "has_cublas": False}, "pip install nvidia-cublas-cu12"),
+    ],
+)
+def test_a_gpu_that_cannot_be_used_is_explained(machine, caplog, facts, remedy):
+    machine(**facts)
+    assert translation_device("auto") == "cpu"
+    assert remedy in caplog.text
+    with pytest.raises(UserError, match=remedy):
+        translation_device("cuda")
+
+
+@pytest.mark.parametrize(
+    "error",
+    [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("CUDA error out of memory")],
+)
+def test_a_full_gpu_is_explained(nativegap, error):
+    with mock.patch("nativegap.commands.evaluate.run", side_effect=error):
+        assert "translator.beam_size=1" in nativegap("evaluate", fails=True)
