@@ -14,6 +14,8 @@ also: {} # more sets to train on, such as +dataset@also.native=estqa
 hydra:
   run: # the same command finds its folder again, and resumes
     dir: ${output_dir}/train/${hydra.runtime.choices.dataset}_${digest:${hydra.job.override_dirname}}
+  sweep:
+    dir: ${output_dir}/sweeps/${hydra.job.config_name}_${sweep_digest:${hydra.job.override_dirname}}
   job:
     config:
       override_dirname:

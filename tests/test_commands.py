@@ -94,6 +94,20 @@ def test_the_slurm_config_composes(nativegap):
     assert "max_num_timeout: 10" in shown
 
 
+def test_a_launcher_that_fails_is_explained(nativegap, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    said = nativegap("sweep", "demo", "hydra/launcher=slurm", fails=True)
+    assert "could not start a job" in said
+    assert "srun" in said
+
+
+def test_a_tilde_is_the_home_folder(nativegap, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "hóme"))
+    sets.write(tmp_path / "a.json", {})
+    nativegap("score", "dataset=sample_native", "predictions=a.json", "hydra.run.dir=~/run")
+    assert (tmp_path / "hóme" / "run" / "run.json").exists()
+
+
 def test_fetch_prepares_the_models_and_runs_nothing(
     nativegap, google, tiny_reader, tiny_pipeline, tmp_path
 ):

@@ -139,6 +139,17 @@ def test_a_job_does_not_write_over_its_input(nativegap, tmp_path):
     assert sets.read(answers) == {"unknown": "kept"}
 
 
+def test_a_job_spares_the_users_files_and_the_recording_that_it_replays(
+    evaluate, nativegap, tmp_path
+):
+    recording = sets.write(tmp_path / "out" / "translations.jsonl", "kept")
+    assert "is not from a run" in evaluate("hydra.run.dir=out", fails=True)
+    for path in ("out", "out/translations.jsonl"):
+        replay = "translator=replay", f"translator.path={path}", "overwrite=true"
+        assert "own output" in nativegap("evaluate", *replay, "hydra.run.dir=out", fails=True)
+    assert sets.read(recording) == "kept"
+
+
 def test_a_run_that_could_not_be_written_does_not_look_complete(evaluate, tmp_path, monkeypatch):
     evaluate("hydra.run.dir=out")
 
@@ -161,7 +172,8 @@ def test_a_run_that_could_not_be_written_does_not_look_complete(evaluate, tmp_pa
         ("aligner.layer=40", "has 2 layers"),
         ("model.stride=999", "leaves no room"),
         ("dataset.language=fi", "has no fi part"),
-        ("device=abacus", "device=abacus"),
+        ("device=cuda:1", "CUDA_VISIBLE_DEVICES"),
+        ("model.seed=1", "pass seed="),
     ],
 )
 def test_a_bad_setting_is_explained(evaluate, override, message):

@@ -179,3 +179,10 @@ def test_a_downloaded_model_loads_without_asking_the_hub():
         tokenizer, _ = model.tokenizer(), model.network(hf.AutoModelForQuestionAnswering)
     assert not send.called
     assert tokenizer.tokenize("The House") == ["The", "House"]
+
+
+def test_a_model_cannot_name_a_kernel_to_import(tiny_reader, tmp_path):
+    config = Path(shutil.copytree(tiny_reader, tmp_path / "model")) / "config.json"
+    sets.write(config, sets.read(config) | {"attn_implementation": "flash_attention_2"})
+    network = Pretrained(str(config.parent)).network(hf.AutoModelForQuestionAnswering)
+    assert network.config._attn_implementation == "sdpa"

@@ -2,7 +2,7 @@ import os
 import shutil
 import subprocess
 import time
-from itertools import permutations
+from itertools import permutations, product
 
 import pytest
 import torch
@@ -291,6 +291,46 @@ def test_a_run_can_start_from_another_and_use_several_sets(train, tmp_path):
     card = sets.read(tmp_path / "second" / "model" / "nativegap.json")
     assert [each["name"] for each in card["datasets"]] == ["train", "other", "sample_native"]
     assert len(card["trained_on"]["ids"]) + len(card["validated_on"]["ids"]) == 60 + 20 + 18
+
+
+def test_a_finished_model_is_not_trained_again_or_replaced(train, nativegap, arguments, tmp_path):
+    record = train("a", "trainer.max_steps=1")[0]
+    shutil.rmtree(tmp_path / "a" / "checkpoints")
+    again, _, said = train("a", "trainer.max_steps=1")
+    assert (again, "already trained" in said) == (record, True)
+    changed = arguments("a", "trainer.max_steps=1", rows=sets.numbered(50))
+    assert "other settings or data" in nativegap(*changed, fails=True)
+    assert "own output" in nativegap(*arguments("a", "overwrite=true", model="a/model"), fails=True)
+    (tmp_path / "a" / "model").rename(tmp_path / "model")
+    assert "model is not from a run" in nativegap(*arguments("."), fails=True)
+    assert "trainer.precision" in nativegap(*arguments("b", "model.precision=int8"), fails=True)
+
+
+def test_a_repeated_sweep_finds_its_folder(nativegap, arguments, tmp_path):
+    sweep = [each for each in arguments("", "trainer.max_steps=1") if "hydra" not in each]
+    nativegap(*sweep, "-m", "seed=0,1")
+    assert nativegap(*sweep, "-m", "seed=0,1").count("already trained") == 2
+    (folder,) = (tmp_path / "outputs" / "sweeps").iterdir()
+    assert len(sets.read(folder / "report.json")["training"]) == 2
+
+
+def test_a_named_model_that_learns_another_language_reads_that(train, tmp_path):
+    train("outputs/a", "trainer.max_steps=1", "name=xlmr_squad")
+    train("b", "trainer.max_steps=1", "model=xlmr_squad", "dataset.language=et", model="null")
+    assert sets.read(tmp_path / "b" / "model" / "nativegap.json")["language"] == "et"
+
+
+def test_a_model_on_the_hub_keeps_its_language(train, hub_files, tmp_path):
+    train("a", "trainer.max_steps=1", "dataset.language=et")
+    for owner, names in {
+        "whole": ["config.json", "nativegap.json"],
+        "part": ["config.json"],
+    }.items():
+        for name, revision in product(names, ["main", "0" * 40]):
+            content = (tmp_path / "a" / "model" / name).read_bytes()
+            hub_files[f"/{owner}/model/resolve/{revision}/{name}"] = content
+    assert configured("model", "custom", {"name": "whole/model"}).reads == "et"
+    assert configured("model", "custom", {"name": "part/model"}).card is None
 
 
 def test_two_processes_give_one_run_and_the_same_losses(

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import hydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -42,6 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(100_000)  # jobs load millions of small objects, which it would keep scanning
     # Hydra reads the command line itself.
     flags, overrides = _flags_and_overrides(rest)
+    keys = {each.partition("=")[0] for each in overrides}
+    if "dataset.path" in keys and "dataset" not in keys:  # or it would pass for the default set
+        overrides.insert(0, "dataset=file")
     sys.argv = [f"nativegap-{command}", *flags, *overrides]
     folder = CONF if config_name in COMMANDS else SWEEPS
     # Without this, Hydra prints a traceback itself when it cannot make the run folder.
@@ -57,12 +61,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"Error: {str(error).partition('Config search path:')[0].strip()}")
     except OSError as error:
         sys.exit(f"Error: {with_disk_advice(error)}")
+    except RuntimeError as error:  # a job handles its own errors, so this is the launcher's
+        cause = "\n".join(str(error).strip().splitlines()[:4])
+        sys.exit(
+            f"Error: the launcher could not start a job, or lost one: {cause}\nCheck "
+            "hydra.launcher's settings and the job's memory; Slurm's logs are in the sweep's "
+            ".submitit folder. `nativegap report runs=SWEEP` reports on the jobs that finished."
+        )
 
 
 def _flags_and_overrides(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     """Hydra takes overrides only in one unbroken row, so they are set apart from the flags."""
     overrides = [each for each in arguments if re.match(r"~|[+\w][^=\s]*=", each)]
-    return [each for each in arguments if each not in overrides], list(map(_quoted, overrides))
+    flags = [each for each in arguments if each not in overrides]
+    return flags, [_quoted(_with_home(each)) for each in overrides]
+
+
+def _with_home(override: str) -> str:
+    """A shell leaves the ~ of `a.b=~/x` alone, and Hydra would make a folder of that name."""
+    return re.sub(r"""(?<=[=,\['"])~(?=/)""", lambda _: Path.home().as_posix(), override)
 
 
 def _quoted(override: str) -> str:

@@ -28,6 +28,10 @@ OmegaConf.register_new_resolver(
     replace=True,
 )
 OmegaConf.register_new_resolver("digest", lambda value: digest(value, 8), replace=True)
+# Hydra hands the cache on to a sweep's jobs, so they all get the value that the sweep had.
+OmegaConf.register_new_resolver(
+    "sweep_digest", lambda value: digest(value, 8), replace=True, use_cache=True
+)
 OmegaConf.register_new_resolver("nativegap_conf", lambda: str(CONF), replace=True)
 
 

@@ -1,42 +1,22 @@
 """What a command is given: its settings, its folder, the cache and W&B."""
 
-import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from nativegap.cache import Cache
 from nativegap.commands.configs import build
 from nativegap.data.examples import Card
-from nativegap.errors import UserError
+from nativegap.runs.claim import claimed
 from nativegap.runs.evaluation import Evaluation
 from nativegap.runs.folder import RECORD, Run, signature_of, write_record
 from nativegap.runs.tracking import Tracker, tracked
 from nativegap.storage import write_json, write_json_lines
 from nativegap.translation.documents import Translations
 from nativegap.translation.recorded import write_translations
-
-log = logging.getLogger(__name__)
-
-# These change how a job is carried out, not what comes of it.
-_INCIDENTAL = {"overwrite", "tracking", "cache_dir", "output_dir", "dry_run", "max_characters"}
-_INPUTS = ("dataset.path", "predictions", "source", "target")
-_OUTPUTS = ("predictions.json", "items.jsonl", "dataset.json", "dataset.original.json")
-
-
-def _flattened(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in config.items():
-        if key in _INCIDENTAL:
-            continue
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 class Job(ExitStack):
@@ -57,32 +37,7 @@ class Job(ExitStack):
         )
 
     def claim_folder(self) -> None:
-        """Refuse a folder that is in use, or that holds this job's input or another run."""
-        try:
-            self.enter_context(FileLock(self.folder / ".lock", timeout=0))
-        except Timeout as error:
-            raise UserError(
-                f"Another job is writing to {self.folder}. Wait for it, or pass hydra.run.dir= "
-                "another folder."
-            ) from error
-        now = dict(_flattened(self.config))
-        outputs = {(self.folder / name).resolve() for name in _OUTPUTS}
-        for key in _INPUTS:
-            if Path(str(now.get(key))).expanduser().resolve() in outputs:
-                raise UserError(
-                    f"{key}={now[key]} has the place of a run's own output. Pass hydra.run.dir= "
-                    "another folder."
-                )
-        if not (self.folder / RECORD).is_file():
-            return
-        before = dict(_flattened(Run.load(self.folder).record["config"]))
-        changed = [key for key in now if key in before and before[key] != now[key]]
-        if changed and not self.config["overwrite"]:
-            raise UserError(
-                f"{self.folder} holds a finished run with {changed[0]}={before[changed[0]]}. Pass "
-                "hydra.run.dir= another folder, or overwrite=true to replace it."
-            )
-        log.warning("%s holds a finished run, which this one repeats or replaces.", self.folder)
+        self.enter_context(claimed(self.folder, self.config))
 
     def begin_writing(self, translations: Iterable[Translations] = ()) -> None:
         """From here until `finish`, the folder does not look complete."""

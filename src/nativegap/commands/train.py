@@ -3,6 +3,7 @@
 from nativegap.commands.configs import build
 from nativegap.commands.job import Job
 from nativegap.errors import UserError
+from nativegap.runs.folder import RECORD, Run, signature_of
 
 
 def run(job: Job) -> None:
@@ -10,6 +11,8 @@ def run(job: Job) -> None:
     recipe, start, seed = job.build("trainer"), job.build("model"), job.config["seed"]
     if not isinstance(seed, int) or seed < 0:
         raise UserError(f"seed={seed} cannot be used. Pass a whole number, 0 or more.")
+    if start.precision != "auto":
+        raise UserError("model.precision is for evaluation. In training, pass trainer.precision.")
     sources = [
         job.build("dataset"),
         *(build(f"also.{k}", v) for k, v in job.config["also"].items()),
@@ -24,6 +27,15 @@ def run(job: Job) -> None:
     from nativegap.training.fine_tuning import FineTuning
 
     tuning = FineTuning(name, start, datasets, recipe, seed)
+    if (job.folder / RECORD).is_file() and not job.config["overwrite"]:
+        if Run.load(job.folder).record["signature"] != signature_of(tuning.signature()):
+            raise UserError(
+                f"{job.folder} holds a finished run with other settings or data. Pass "
+                "hydra.run.dir= another folder, or overwrite=true to replace it."
+            )
+        if (job.folder / "model").is_dir():
+            print(f"{name} is already trained, and in {job.folder / 'model'}")
+            return
     tuning.checkpoints(job.folder).curves(job.config["overwrite"])  # refuses another run's
     first = datasets[0].card
     job.tracker.describe(name, dataset=first.name, language=first.language, origin=first.origin)

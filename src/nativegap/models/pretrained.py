@@ -44,18 +44,32 @@ class Pretrained:
                 remedy = f"Use {inner}." if inner.is_dir() else "Give a Hugging Face model folder."
                 raise UserError(f"{folder} has no config.json. {remedy}")
             return folder
+        return self._download("config.json", self.revision).parent
+
+    def fetch_if_present(self, name: str) -> None:
+        """Put a file that transformers does not know of into `folder`."""
+        from huggingface_hub.errors import RemoteEntryNotFoundError
+
+        try:
+            if not self.is_local:
+                self._download(name, self.folder.name)
+        except ModelUnavailable as error:
+            if not isinstance(error.__cause__, RemoteEntryNotFoundError):
+                raise
+
+    def _download(self, name: str, revision: str | None) -> Path:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
         try:
-            config = try_to_load_from_cache(self.name, "config.json", revision=self.revision)
-            if not isinstance(config, str):
-                config = hf_hub_download(self.name, "config.json", revision=self.revision)
+            path = try_to_load_from_cache(self.name, name, revision=revision)
+            if not isinstance(path, str):
+                path = hf_hub_download(self.name, name, revision=revision)
         except Exception as error:  # the client raises its HTTP library's errors as well as its own
             raise ModelUnavailable(
                 f'The model "{self.name}" is not a folder and could not be fetched from the '
                 f"Hugging Face Hub ({type(error).__name__}). Check the name and the network."
             ) from error
-        return Path(config).parent
+        return Path(path)
 
     @cached_property
     def config(self) -> dict[str, Any]:
@@ -79,7 +93,8 @@ class Pretrained:
         return self._load(AutoTokenizer, _TOKENIZER_FILES)
 
     def network(self, model_class: Any, **options: Any) -> Any:
-        return self._load(model_class, _WEIGHT_FILES, **options)
+        # config.json could name an attention kernel, which is code from the Hub.
+        return self._load(model_class, _WEIGHT_FILES, attn_implementation=None, **options)
 
     def _load(self, loader: Any, needed: list[list[str]], **options: Any) -> Any:
         """Call `loader.from_pretrained`, without ever running code that comes with the model."""

@@ -10,6 +10,8 @@ from nativegap.storage import check_version, read_json, write_json
 
 FORMAT_VERSION = 1
 FILE_NAME = "nativegap.json"
+# In config.json. It says that a Hub model's card is worth asking for.
+CONFIG_KEY = "trained_with_nativegap"
 
 
 @dataclass(frozen=True)

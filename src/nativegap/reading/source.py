@@ -14,7 +14,7 @@ from nativegap.models.encoder import Encoder, max_positions
 from nativegap.models.hardware import Device, Precision
 from nativegap.models.pretrained import Pretrained
 from nativegap.reading.extractive import ExtractiveReader
-from nativegap.reading.model_card import FILE_NAME, ModelCard
+from nativegap.reading.model_card import CONFIG_KEY, FILE_NAME, ModelCard
 from nativegap.reading.windows import WindowSettings
 from nativegap.storage import read_json
 from nativegap.text.languages import language_code
@@ -40,10 +40,17 @@ class ModelSource:
 
     @cached_property
     def pretrained(self) -> Pretrained:
+        if self.name and self.seed is not None:
+            raise UserError(
+                "model.seed chooses among the training runs of a model such as model=xlmr_squad. "
+                "To train with another seed, pass seed=."
+            )
         return Pretrained(self.name or self._trained_folder(), self.revision)
 
     @cached_property
     def card(self) -> ModelCard | None:
+        if self.pretrained.config.get(CONFIG_KEY):
+            self.pretrained.fetch_if_present(FILE_NAME)
         return ModelCard.find(self.pretrained.folder)
 
     @property

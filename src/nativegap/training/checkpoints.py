@@ -48,7 +48,7 @@ class Checkpoints:
         """The history up to the last checkpoint; empty if there is none to resume from."""
         if not self.last.is_file():
             return []
-        stamp = self.load(self.last)["nativegap"]
+        stamp = self.load(self.last).get("nativegap")
         check_version(stamp, FORMAT_VERSION, self.last)
         if stamp["identity"] == self.identity:
             return list(stamp["curves"])
@@ -69,5 +69,5 @@ class Checkpoints:
             ) from error
 
     def keep_only(self, best_step: int) -> None:
-        for path in set(self.folder.iterdir()) - {self.last, self.best(best_step)}:
+        for path in set(self.folder.glob("best-*.ckpt")) - {self.best(best_step)}:
             path.unlink()

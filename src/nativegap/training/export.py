@@ -5,7 +5,7 @@ from typing import Any
 
 from huggingface_hub import ModelCardData
 
-from nativegap.reading.model_card import FILE_NAME, ModelCard
+from nativegap.reading.model_card import CONFIG_KEY, FILE_NAME, ModelCard
 from nativegap.storage import replacing, write_text
 from nativegap.training.history import History
 
@@ -14,6 +14,7 @@ def export_model(
     folder: Path, network: Any, tokenizer: Any, card: ModelCard, history: History
 ) -> None:
     with replacing(folder) as scratch:
+        setattr(network.config, CONFIG_KEY, True)
         network.save_pretrained(scratch)
         tokenizer.save_pretrained(scratch)
         card.save(scratch)

@@ -12,6 +12,7 @@ from transformers import AutoModelForQuestionAnswering
 from nativegap.data.examples import Dataset, Example
 from nativegap.data.footprint import Footprint
 from nativegap.errors import UserError
+from nativegap.models.hardware import resolve_device
 from nativegap.models.tokens import Tokenizer
 from nativegap.reading.model_card import ModelCard
 from nativegap.reading.source import ModelSource
@@ -65,7 +66,8 @@ class FineTuning:
                 "or pass dataset.repair_offsets=true."
             )
         log.info(
-            "Training on %d questions (%d windows), validating on %d from %d other articles.",
+            "Training (%s) on %d questions (%d windows), validating on %d from %d other articles.",
+            resolve_device(self.recipe.accelerator),
             *(len(training), len(train_features), len(validation)),
             len({example.article for example in validation}),
         )
@@ -95,10 +97,13 @@ class FineTuning:
         any_seed = (
             self.signature() | {"seed": None} | ({"start": earlier.recipe} if earlier else {})
         )
+        # A named model's language is that of its past, and no wish for this run.
+        is_inherited = earlier and self.start.trained_as and self.start.reads == earlier.language
+        is_chosen = self.start.language and not is_inherited
         return ModelCard(
             name=self.name,
             base_model=earlier.base_model if earlier else self.start.pretrained.name,
-            language=self.start.reads if self.start.language else self.datasets[0].card.language,
+            language=self.start.reads if is_chosen else self.datasets[0].card.language,
             windows=self.start.windows,
             datasets=(earlier.datasets if earlier else [])
             + [asdict(d.card) for d in self.datasets],

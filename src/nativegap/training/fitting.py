@@ -22,6 +22,9 @@ from nativegap.training.recipe import Recipe
 
 log = logging.getLogger(__name__)
 
+# Another process's error arrives as text.
+_PASSED_ON = {kind.__name__: kind for kind in (UserError, OSError, PermissionError)}
+
 
 class _Mirror(WandbLogger):
     def log_metrics(self, *arguments: Any, **options: Any) -> None:
@@ -46,9 +49,9 @@ def fit(
         try:
             trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
         except torch.multiprocessing.ProcessRaisedException as error:
-            _, is_ours, message = str(error).rpartition(f"{UserError.__module__}.UserError: ")
-            if is_ours:
-                raise UserError(message.strip()) from error
+            name, _, message = str(error).strip().splitlines()[-1].partition(": ")
+            if kind := _PASSED_ON.get(name.rpartition(".")[2]):
+                raise kind(message) from error
             raise
         except torch.multiprocessing.ProcessExitedException as error:
             if error.signal_name == "SIGTERM":  # as when Slurm pre-empts the job
@@ -59,11 +62,6 @@ def fit(
             ) from error
         except SystemExit as stop:  # Lightning's silent answer to Ctrl-C and SIGTERM
             raise KeyboardInterrupt from stop
-        except torch.OutOfMemoryError as error:
-            raise UserError(
-                "The GPU ran out of memory. Halve trainer.batch_size and double "
-                "trainer.accumulate_grad_batches, which gives the same steps."
-            ) from error
         history.rows = checkpoints.curves()  # under ddp_spawn, other processes made them
     checkpoints.keep_only(history.best["step"])
     write_json_lines(curves_file, history.rows)
