@@ -109,6 +109,11 @@ def test_a_corrected_question_outlives_other_decisions_until_it_is_taken_back(fo
     first, second = Desk(Review(folder), "first", blind_sample=3), Desk(Review(folder), "second")
     decide(first, "q1", "accept", "fünf", question="Welche?")
     assert second.show(1)["question"] == "Welche?"
+    decide(second, "q1", "accept", question="Welche?")
+    decide(first, "q1", "undo")
+    assert wording() == "Which?"
+    decide(first, "q1", "accept", "fünf", question="Welche?")
+    decide(first, "q1", "accept", "vier")
     decide(second, "q1", "accept")
     assert wording() == "Welche?"
     decide(second, "q1", "accept", question="Which?")

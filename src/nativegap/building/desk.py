@@ -88,15 +88,12 @@ class Desk:
             if request.action == "accept"
             else None
         )
-        wording = (request.question or "").strip()
         with log.exclusive():
             revision = log.revision(item.placement.key, self.reviewer, self.blind)
             if (request.revision, request.text_digest) != (revision, item.text_digest):
                 raise Outdated(
                     "Nothing was saved: this item was changed in another tab, as shown now."
                 )
-            # The machine's wording is recorded only where it takes a correction back.
-            is_untouched = wording == item.target.question == self.review.wording(item)
             log.append(
                 Decision(
                     key=item.placement.key,
@@ -107,9 +104,16 @@ class Desk:
                     text_digest=item.text_digest,
                     span=span,
                     answer=span.of(item.target.context) if span else None,
-                    question=None if is_untouched else wording or None,
+                    question=self._correction(item, (request.question or "").strip()),
                 )
             )
+
+    def _correction(self, item: ReviewItem, typed: str) -> str | None:
+        """A new wording; or this reviewer's earlier one, whose decision is being replaced."""
+        present, own = self.review.wording(item), self._own(item)
+        if typed not in ("", present):
+            return typed
+        return present if own and own.question == present else None
 
     def _own(self, item: ReviewItem) -> Decision | None:
         standing = self.review.log.standing(item.placement.key)

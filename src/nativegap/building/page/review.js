@@ -55,6 +55,7 @@ function show(shown) {
     $("source-question").textContent = item.source.question;
     $("source-answer").textContent = item.source.answer;
     $("question").value = item.question;
+    $("question").dataset.shown = $("question").value;
     $("notes").textContent = [
       ...(item.tags[0] === "stale" ? [`The text has changed since your decision (${item.stale_answer ?? "no span"})`] : []),
       ...(item.warnings ?? []).map((warning) => warning.replaceAll("_", " ")),
@@ -94,7 +95,9 @@ async function save({ position, revision, text_digest }, decision) {
 
 async function decide(action) {
   if (!item) return;
-  undoable.push(await save(item, { action, span: target.span, question: $("question").value }));
+  // Only an edit is sent, or it would undo what another reviewer has corrected meanwhile.
+  const question = $("question").value === $("question").dataset.shown ? null : $("question").value;
+  undoable.push(await save(item, { action, span: target.span, question }));
   await step(1);
 }
 
