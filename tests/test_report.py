@@ -122,10 +122,14 @@ def test_killed_and_failed_jobs_are_named(scored, tmp_path):
 
 def test_a_second_report_leaves_nothing_of_the_first(scored, nativegap, tmp_path):
     first, _ = scored("测试", "human_translated", 9), scored("own", "native", 9)
-    sets.write(tmp_path / "out" / "tables" / "mine.csv", "kept")
+    sets.write(tmp_path / "out" / "tables" / "training.csv", "kept")
+    sets.write(tmp_path / "paper" / "tables" / "scores.tex", "kept")
+    assert "not from a report" in nativegap(
+        "report", "runs=runs", "hydra.run.dir=paper", fails=True
+    )
     assert "gaps.pdf shows boxes" in nativegap("report", "runs=runs", "hydra.run.dir=out")
     assert "replaces" in nativegap("report", f"runs={first}", "hydra.run.dir=out")
-    assert {path.stem for path in tmp_path.glob("out/*/*")} == {"scores", "mine"}
+    assert {path.stem for path in tmp_path.glob("out/*/*")} == {"scores", "training"}
 
 
 def test_reweighting_removes_a_gap_that_is_only_a_mix_of_questions(scored, tmp_path):

@@ -23,4 +23,4 @@ def run(job: Job) -> None:
     findings = Findings.of(folders, seen)
     if (job.folder / "report.json").exists():
         log.warning("%s holds a report, which this one replaces.", job.folder)
-    print(write_report(findings, job.folder))
+    print(write_report(findings, job.folder, overwrite=job.config["overwrite"]))

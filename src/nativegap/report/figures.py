@@ -21,7 +21,6 @@ from nativegap.storage import digest
 
 log = logging.getLogger(__name__)
 
-PLOT_PATTERNS = ("gaps", "embeddings_em*", "embeddings_f1*", "training")
 _COLOURS = ["#1f5fbf", "#e08a1e", "#2a9d78", "#a8489c", "#6b7280", "#b3402f"]
 _STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is a $

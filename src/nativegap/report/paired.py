@@ -44,12 +44,9 @@ def _are_parallel(first: Series, second: Series) -> bool:
     shared = [name for name in ours if name in theirs]
     if len(shared) < 0.9 * max(len(ours), len(theirs)):  # a few ids in common are chance
         return False
-    if not all(name.isdigit() for name in shared):
-        return True
-    # Unrelated sets can have the same row numbers, but not the same long and short paragraphs.
-    return bool(
-        np.corrcoef([(ours[name], theirs[name]) for name in shared], rowvar=False)[0, 1] > 0.7
-    )
+    # Unrelated sets can have the same ids, but not the same long and short paragraphs.
+    lengths = np.array([(ours[name], theirs[name]) for name in shared]).T
+    return not lengths.std(axis=1).all() or bool(np.corrcoef(lengths)[0, 1] > 0.7)
 
 
 def _test(first: Series, second: Series) -> dict[str, Any] | None:

@@ -46,10 +46,6 @@ def tables_of(values: Values) -> list[Table]:
     ]
 
 
-def table_names() -> list[str]:
-    return [name for name, *_ in _TABLES]
-
-
 def _table(name: str, title: str, note: str = "") -> Callable[[_MakeRows], None]:
     return lambda make_rows: _TABLES.append((name, title, note, make_rows))
 
