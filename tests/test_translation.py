@@ -1,3 +1,4 @@
+import unicodedata
 from dataclasses import dataclass, field
 
 import pytest
@@ -65,6 +66,12 @@ def test_suspect_output_is_flagged(translation, flag):
     assert (
         translation_flag("Das alte Haus am Fluss wurde letztes Jahr verkauft.", translation) == flag
     )
+
+
+def test_decomposed_korean_is_as_long_as_composed():
+    korean = unicodedata.normalize("NFD", "그는 1945년 서울에서 태어나 대학에서 물리학을 공부했다.")
+    english = "He was born in Seoul in 1945 and studied physics at university."
+    assert translation_flag(korean, english) is None
 
 
 @pytest.fixture(scope="module", params=["opus_mt", "nllb", "m2m100"])
@@ -158,3 +165,10 @@ def test_letters_that_a_model_cannot_read_are_named_once(caplog):
     for _ in range(2):
         translator.translate(["Łukasz is here."], "en", "de")
     assert caplog.text.count("such as Ł, so they are lost") == 1
+
+
+def test_a_translation_that_runs_out_of_positions_is_reported(monkeypatch, caplog):
+    monkeypatch.setattr(Pretrained, "config", {"max_position_embeddings": 9})
+    text = "The house is small and the garden is large."
+    assert "groß" not in load_translator("t5_small").translate([text], "en", "de")[0]
+    assert "reached the limit of 7 tokens" in caplog.text

@@ -15,9 +15,15 @@ _ORDINAL_STOP_LANGUAGES = frozenset(
     | {"nb", "nn", "no", "pl", "sk", "sl", "sr", "tr", "und"}
 )
 _ENDS_IN_ORDINAL = regex.compile(r"(?:^|[\s(\[„“\"/–-])(?:\d{1,3}|[IVX]{1,5})\.$")
-_ENDS_IN_INITIAL = regex.compile(r"(?:^|[\s(.])[\p{Lu}\p{Ll}]\.$")
+# Thai has full stops only in abbreviations.
+_ENDS_IN_INITIAL = regex.compile(
+    r"(?:(?:^|[\s(.])(?:[\p{Lu}\p{Ll}]\p{M}*|[\p{Arabic}\p{Hebrew}])|\p{Thai})\.$"
+)
 _CONTINUES = regex.compile(r"(?V1)[(\[]?[\p{Ll}--\p{Georgian}]|[,;:)\]]")
-_ENDS_IN_SHORT_WORD = regex.compile(r"\b\p{L}{1,3}\.$")
+# In scripts without case few letters make a whole word, and in Korean two often do.
+_ENDS_IN_SHORT_WORD = regex.compile(
+    r"(?V1)\b(?:(?:[\p{Lu}\p{Ll}]\p{M}*){1,3}|(?:[\p{Lo}--\p{Hangul}]\p{M}*){1,2})\.$"
+)
 _LINE = regex.compile(r"[^\n\r\u2028\u2029]+")
 _BREAKS_BEST_FIRST = [
     regex.compile(pattern)

@@ -1,5 +1,7 @@
 """Word and character boundaries, in any script."""
 
+import unicodedata
+
 import regex
 
 from nativegap.text.span import Span
@@ -29,4 +31,5 @@ def grapheme_edges(text: str) -> list[int]:
 
 def comparable_length(text: str) -> int:
     """A length that stays about the same in translation: a CJK character counts as three."""
+    text = unicodedata.normalize("NFC", text)
     return len(text) + 2 * len(_WIDE.findall(text))

@@ -2,6 +2,7 @@
 
 import logging
 import time
+import unicodedata
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import regex
 from pydantic import PositiveInt, validate_call
 
 from nativegap.models.batching import batches_by_length
@@ -17,6 +19,7 @@ from nativegap.models.hardware import Device, Precision, ctranslate2_threads, tr
 from nativegap.models.pretrained import Pretrained
 from nativegap.text.sentences import split_to_fit
 from nativegap.translation.pieces import Pieces, save_tokenizer
+from nativegap.translation.quality import translation_flag
 from nativegap.translation.translator import Translator
 
 log = logging.getLogger(__name__)
@@ -112,7 +115,8 @@ class _Engine:
         return ctranslate2.Translator(str(self._folder), device, max_queued_batches=-1, **threads)
 
     def _warn_of_lost_letters(self, texts: Sequence[str]) -> None:
-        letters = sorted(filter(str.isalnum, set("".join(texts))))
+        visible = set(regex.findall(r"[^\s\p{C}]", unicodedata.normalize("NFC", "".join(texts))))
+        letters = sorted(visible, key=lambda each: (not each.isalpha(), each))
         lost = [each for each in letters if self.pieces.unknown in self.pieces.split(each)]
         if lost:
             self.has_warned = True
@@ -128,7 +132,7 @@ class _Engine:
         inputs = [tag + self.pieces.split(prompt.text + t) + [self.pieces.end] for t in texts]
         if not self.has_warned:
             self._warn_of_lost_letters(texts)
-        # Only a loop runs this long, and that is flagged.
+        # As a rule only a loop runs this long.
         positions = self.model.config.get("max_position_embeddings", 1024)
         limits = [min(3 * len(tokens) + 20, positions - 2) for tokens in inputs]
         # Each step copies the whole batch's state, so a CPU is slower on larger ones. Batches must
@@ -151,4 +155,11 @@ class _Engine:
                 time.sleep(0.01)
             tokens = pending[index].result().hypotheses[0][len(forced) : limit]
             translated.append(self.pieces.join(tokens))
+            is_cut = len(forced) + len(tokens) == limit
+            if is_cut and not translation_flag(texts[index], translated[-1]):
+                log.warning(
+                    'The translation of "%.60s" reached the limit of %d tokens, and may lack its '
+                    "end. Lower translator.max_sentence_tokens.",
+                    *(texts[index], limit),
+                )
         return translated
