@@ -9,3 +9,4 @@ source: ??? # a set with answers
 target: ??? # the same questions, by id; its answers, if any, are the gold
 source_language: ???
 target_language: ???
+repair_offsets: false # move a misplaced answer if its text occurs exactly once

@@ -130,6 +130,22 @@ def test_simalign_reads_past_510_subwords():
     assert projected(load_aligner("simalign"), *long_pair(3000), "green boat") == "grünes Boot"
 
 
+def test_simalign_warns_of_text_without_spaces(tiny_encoder, caplog):
+    aligner = load_aligner("simalign", model=tiny_encoder)
+    aligner.project([query("Born in Seattle", "生于西雅图", "Seattle")])
+    assert not caplog.text
+    aligner.project([query("Born in Seattle", "彼はシアトルで生まれた", "Seattle")])
+    assert "aligner=span" in caplog.text
+
+
+def test_project_repairs_offsets_on_request_and_pairs_repeated_ids(nativegap, tmp_path):
+    sets.write(tmp_path / "en.json", [sets.row("a", "The old town is small.", "old town", start=0)])
+    sets.write(tmp_path / "de.json", [sets.row("a", "Die Altstadt ist klein.", "Altstadt")] * 2)
+    job = "project", "source=en.json", "target=de.json", "source_language=en", "target_language=de"
+    assert "pass repair_offsets=true" in nativegap(*job)
+    assert "EM 100.00  F1 100.00  n 2" in nativegap(*job, "repair_offsets=true")
+
+
 def test_project_pairs_by_id_and_scores_only_against_gold(nativegap, tmp_path):
     english = [sets.row(n, "The old town lies by the sea.", "old town") for n in "ab"]
     german = [sets.row(n, "Die Altstadt liegt am Meer.", "Altstadt") for n in "cb"]

@@ -1,17 +1,23 @@
 """The paper's aligner: SimAlign links words, and a span runs from the first to the last link."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
+import regex
 from pydantic import Field, PositiveInt, validate_call
 
 from nativegap.alignment.aligner import Aligner, Projection, SpanQuery
 from nativegap.alignment.embeddings import alignment_encoder
 from nativegap.models.hardware import Device, Precision
 from nativegap.text.span import Span
-from nativegap.text.words import word_spans
+from nativegap.text.words import UNSPACED, word_spans
+
+log = logging.getLogger(__name__)
+
+_UNSPLIT_WORDS = regex.compile(rf"(?V1)[[{UNSPACED}]--\p{{Han}}]{{4}}")
 
 
 @dataclass
@@ -39,6 +45,7 @@ class SimAligner(Aligner):
     ) -> None:
         self.encoder = alignment_encoder(model, revision, layer, device, precision, cache_dir)
         self.method, self.distortion = method, distortion
+        self._has_warned = False
 
     def signature(self) -> Mapping[str, Any]:
         matching = {"method": self.method, "distortion": self.distortion}
@@ -47,6 +54,12 @@ class SimAligner(Aligner):
     def project(self, queries: Sequence[SpanQuery]) -> list[Projection]:
         pairs = dict.fromkeys((query.source, query.target) for query in queries)
         texts = self._embed(list(dict.fromkeys(text for pair in pairs for text in pair)))
+        if not self._has_warned and any(map(_UNSPLIT_WORDS.search, texts)):
+            self._has_warned = True
+            log.warning(
+                "simalign takes text without spaces, such as Thai or kana, for one word, so its "
+                "spans there are too long. aligner=span has no such limit."
+            )
         links = {pair: self._links(texts[pair[0]], texts[pair[1]]) for pair in pairs}
         return [
             _span_of_links(span, texts[source].words, texts[target].words, links[source, target])

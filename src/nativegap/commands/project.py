@@ -28,6 +28,6 @@ def run(job: Job) -> None:
 
 def _load(job: Job, side: str) -> Dataset:
     file = DatasetFile.read(Path(str(job.config[side])).expanduser())
-    file.check_offsets(repair=False)
+    file.check_offsets(job.config["repair_offsets"], "repair_offsets")
     language = language_code(job.config[f"{side}_language"])
     return Dataset.of(Card(file.path.stem, language, notes=dict(file.notes)), file.examples)

@@ -103,7 +103,7 @@ class DatasetFile:
             f"of {len(self.examples)} questions are left out for a confidence below {threshold}.",
         )
 
-    def check_offsets(self, repair: bool) -> None:
+    def check_offsets(self, repair: bool, repair_key: str = "dataset.repair_offsets") -> None:
         if repair:
             before = len(self._misplaced())
             self.examples = [
@@ -120,7 +120,7 @@ class DatasetFile:
                 "misplaced_answers",
                 len(misplaced),
                 "answers are not at their offsets. They score by their text, but are not trained "
-                f"on or projected. {_describe_misplaced(*misplaced[0])}",
+                f"on or projected. {_describe_misplaced(*misplaced[0], repair_key)}",
             )
 
     def _misplaced(self) -> list[tuple[Example, Answer]]:
@@ -134,7 +134,7 @@ def _repaired(answer: Answer, context: str) -> Answer:
     return Answer(text, context.find(text))
 
 
-def _describe_misplaced(example: Example, answer: Answer) -> str:
+def _describe_misplaced(example: Example, answer: Answer, repair_key: str) -> str:
     if answer.start is None or answer.start < 0:
         problem = "has no offset"
     else:
@@ -142,7 +142,7 @@ def _describe_misplaced(example: Example, answer: Answer) -> str:
         problem = f'is not at offset {answer.start} (found "{found[:60]}")'
     repaired = _repaired(answer, example.context)
     if repaired != answer:
-        remedy = f"once, at {repaired.start}; pass dataset.repair_offsets=true to use that"
+        remedy = f"once, at {repaired.start}; pass {repair_key}=true to use that"
     else:
         remedy = f"{example.context.count(answer.text.strip())} times; correct it in the file"
     return f'Question {example.id}: the answer "{answer.text[:60]}" {problem}. It occurs {remedy}.'

@@ -16,7 +16,12 @@ log = logging.getLogger(__name__)
 def project_answers(source: Dataset, target: Dataset, aligner: Aligner, cache: Cache) -> Evaluation:
     """Place each source answer in the target question of the same id, and score it where the
     target has gold."""
-    sources = {example.id: example for example in source}
+    by_id = {example.id: example for example in source}
+    sources = {
+        example.id: origin
+        for example in target
+        if (origin := by_id.get(example.id) or by_id.get(example.original_id))
+    }
     paired = [example for example in target if example.id in sources]
     if not paired:
         raise UserError(
@@ -32,13 +37,13 @@ def project_answers(source: Dataset, target: Dataset, aligner: Aligner, cache: C
     readings = []
     for example in target:
         if origin := sources.get(example.id):
-            span, confidence, failure = placed.get(origin.id, Projection.failed("no_source_span"))
+            span, confidence, failure = placed.get(example.id, Projection.failed("no_source_span"))
             seen = Translated(origin.question, origin.context, origin.gold_span, confidence)
             readings.append(Reading(span, confidence, failure, translated=seen))
         else:
             readings.append(Reading(None, failure="no_source_question"))
     evaluation = score_readings(target, readings)
-    if unused := len(source) - len(paired):
+    if unused := len(source) - len({origin.id for origin in sources.values()}):
         log.warning("%d questions of %s are not in the target set.", unused, source.card.name)
         evaluation.counts["unknown_id"] = unused
     return evaluation
