@@ -142,6 +142,7 @@ def test_a_job_does_not_write_over_its_input(nativegap, tmp_path):
 def test_a_job_spares_the_users_files_and_the_recording_that_it_replays(
     evaluate, nativegap, tmp_path
 ):
+    evaluate("hydra.run.dir=out", "dataset.path=mistyped.json", fails=True)
     recording = sets.write(tmp_path / "out" / "translations.jsonl", "kept")
     assert "is not from a run" in evaluate("hydra.run.dir=out", fails=True)
     for path in ("out", "out/translations.jsonl"):

@@ -318,9 +318,12 @@ def test_a_named_model_that_learns_another_language_reads_that(train, tmp_path):
     train("outputs/a", "trainer.max_steps=1", "name=xlmr_squad")
     train("b", "trainer.max_steps=1", "model=xlmr_squad", "dataset.language=et", model="null")
     assert sets.read(tmp_path / "b" / "model" / "nativegap.json")["language"] == "et"
+    chosen = "model=xlmr_squad", "dataset.language=et", "model.language=en"
+    train("c", "trainer.max_steps=1", *chosen, model="null")
+    assert sets.read(tmp_path / "c" / "model" / "nativegap.json")["language"] == "en"
 
 
-def test_a_model_on_the_hub_keeps_its_language(train, hub_files, tmp_path):
+def test_a_model_on_the_hub_keeps_its_language(train, nativegap, hub_files, tmp_path, monkeypatch):
     train("a", "trainer.max_steps=1", "dataset.language=et")
     for owner, names in {
         "whole": ["config.json", "nativegap.json"],
@@ -331,6 +334,10 @@ def test_a_model_on_the_hub_keeps_its_language(train, hub_files, tmp_path):
             hub_files[f"/{owner}/model/resolve/{revision}/{name}"] = content
     assert configured("model", "custom", {"name": "whole/model"}).reads == "et"
     assert configured("model", "custom", {"name": "part/model"}).card is None
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    said = nativegap("evaluate", "model.name=part/model", "setting=direct", fails=True)
+    assert "pass model.language=" in said
+    assert "could not be loaded" in said  # it got as far as the weights, which are not served
 
 
 def test_two_processes_give_one_run_and_the_same_losses(

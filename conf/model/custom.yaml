@@ -2,7 +2,8 @@
 _target_: nativegap.reading.source.ModelSource
 name: null # a Hub id or a folder
 revision: null
-language: null # null: what a trained folder says, else English
+language: null # null: what a trained folder says, else default_language
+default_language: en
 max_length: null # null: what a trained folder says, else 384 tokens
 stride: null # likewise, else 128
 max_answer_length: null # likewise, else 30

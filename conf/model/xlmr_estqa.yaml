@@ -1,5 +1,5 @@
 defaults: [custom, _self_]
 
-language: et
+default_language: et
 trained_as: xlmr_estqa
 made_by: nativegap train dataset=estqa

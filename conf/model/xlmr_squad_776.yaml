@@ -1,5 +1,4 @@
 defaults: [custom, _self_]
 
-language: en
 trained_as: xlmr_squad_776
 made_by: nativegap train dataset=squad_776

@@ -1,5 +1,5 @@
 defaults: [custom, _self_]
 
-language: et
+default_language: et
 trained_as: xlmr_squad_et
 made_by: nativegap train dataset=squad_et

@@ -70,10 +70,11 @@ def hub(files):
 
     @Request.application
     def app(request):
+        commit = {"X-Repo-Commit": "0" * 40}
         if request.path not in files:
-            return Response(status=404, headers={"X-Error-Code": "EntryNotFound"})
+            return Response(status=404, headers={"X-Error-Code": "EntryNotFound", **commit})
         content = files[request.path]
-        headers = {"ETag": hashlib.sha256(content).hexdigest(), "X-Repo-Commit": "0" * 40}
+        headers = {"ETag": hashlib.sha256(content).hexdigest(), **commit}
         return Response(content, headers=headers)
 
     return app

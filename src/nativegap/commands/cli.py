@@ -44,8 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Hydra reads the command line itself.
     flags, overrides = _flags_and_overrides(rest)
     keys = {each.partition("=")[0] for each in overrides}
-    if "dataset.path" in keys and "dataset" not in keys:  # or it would pass for the default set
-        overrides.insert(0, "dataset=file")
+    if "dataset.path" in keys and "dataset" not in keys and config_name in COMMANDS:
+        overrides.insert(0, "dataset=file")  # or it would pass for the default set
     sys.argv = [f"nativegap-{command}", *flags, *overrides]
     folder = CONF if config_name in COMMANDS else SWEEPS
     # Without this, Hydra prints a traceback itself when it cannot make the run folder.

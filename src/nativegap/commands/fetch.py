@@ -28,7 +28,7 @@ def run(job: Job) -> None:
                 if config.get("diagnostics"):
                     dataset.original()
     if "model" in config:
-        target = config["model"]["language"]
+        target = config["model"]["language"] or config["model"]["default_language"]
         with _unless_made_later():
             model = job.build("model")
             target = model.reads

@@ -10,7 +10,7 @@ from typing import Any
 from nativegap.cache import Cache
 from nativegap.commands.configs import build
 from nativegap.data.examples import Card
-from nativegap.runs.claim import claimed
+from nativegap.runs.claim import claimed, writing_mark
 from nativegap.runs.evaluation import Evaluation
 from nativegap.runs.folder import RECORD, Run, signature_of, write_record
 from nativegap.runs.tracking import Tracker, tracked
@@ -41,6 +41,7 @@ class Job(ExitStack):
 
     def begin_writing(self, translations: Iterable[Translations] = ()) -> None:
         """From here until `finish`, the folder does not look complete."""
+        writing_mark(self.folder, self.config["command"]).touch()
         (self.folder / RECORD).unlink(missing_ok=True)
         write_translations(self.folder, translations)
 

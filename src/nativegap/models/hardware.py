@@ -54,7 +54,7 @@ def translation_device(device: Device) -> str:
 
 def _without_gpu(device: Device, problem: str) -> str:
     if device == "cuda":
-        raise UserError(f"{problem}, or pass device=cpu.")
+        raise UserError(f"{problem}, or pass device=cpu (in training, trainer=cpu).")
     log.warning("%s. Until then the CPU is used.", problem)
     return "cpu"
 

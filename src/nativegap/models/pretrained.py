@@ -48,11 +48,14 @@ class Pretrained:
 
     def fetch_if_present(self, name: str) -> None:
         """Put a file that transformers does not know of into `folder`."""
+        from huggingface_hub import try_to_load_from_cache
         from huggingface_hub.errors import RemoteEntryNotFoundError
 
+        # The Hub's cache also remembers that a file does not exist.
+        if self.is_local or try_to_load_from_cache(self.name, name, revision=self.folder.name):
+            return
         try:
-            if not self.is_local:
-                self._download(name, self.folder.name)
+            self._download(name, self.folder.name)
         except ModelUnavailable as error:
             if not isinstance(error.__cause__, RemoteEntryNotFoundError):
                 raise

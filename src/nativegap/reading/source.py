@@ -29,6 +29,7 @@ class ModelSource:
     name: str | None
     revision: str | None
     language: str | bool | None
+    default_language: str | bool
     max_length: PositiveInt | None
     stride: NonNegativeInt | None
     max_answer_length: PositiveInt | None
@@ -49,9 +50,15 @@ class ModelSource:
 
     @cached_property
     def card(self) -> ModelCard | None:
-        if self.pretrained.config.get(CONFIG_KEY):
+        if is_ours := self.pretrained.config.get(CONFIG_KEY):
             self.pretrained.fetch_if_present(FILE_NAME)
-        return ModelCard.find(self.pretrained.folder)
+        card = ModelCard.find(self.pretrained.folder)
+        if is_ours and not card and self.language is None:
+            log.warning(
+                "%s has lost its %s, so it is taken to read %s. If not, pass model.language=.",
+                *(self.pretrained.name, FILE_NAME, self.default_language),
+            )
+        return card
 
     @property
     def label(self) -> str:
@@ -62,7 +69,7 @@ class ModelSource:
         """The language that translate-test translates into."""
         if self.language is not None:
             return language_code(self.language)
-        return self.card.language if self.card else "en"
+        return self.card.language if self.card else language_code(self.default_language)
 
     @property
     def windows(self) -> WindowSettings:

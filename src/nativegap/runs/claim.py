@@ -22,8 +22,6 @@ _OUTPUTS = {
     "translate": ("dataset.json", "dataset.original.json", "placements.jsonl"),
 }
 _SCORED_OUTPUTS = ("predictions.json", "items.jsonl")
-# Tells what an unfinished job left from a user's own files of the same names.
-_MARK = ".nativegap"
 _REMEDY = "Pass hydra.run.dir= another folder"
 
 
@@ -43,10 +41,14 @@ def claimed(folder: Path, config: Mapping[str, Any]) -> Iterator[None]:
         _spare_inputs(settings, outputs)
         if (folder / RECORD).is_file():
             _spare_another_run(Run.load(folder), settings, config["overwrite"])
-        elif not (config["overwrite"] or (folder / _MARK).exists()):
+        elif not (config["overwrite"] or writing_mark(folder, config["command"]).exists()):
             _spare_users_files(outputs)
-        (folder / _MARK).touch()
         yield
+
+
+def writing_mark(folder: Path, command: str) -> Path:
+    """A file that tells what an unfinished job left from a user's own files of the same names."""
+    return folder / f".nativegap-{command}"
 
 
 def _flattened(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

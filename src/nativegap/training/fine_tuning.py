@@ -97,9 +97,7 @@ class FineTuning:
         any_seed = (
             self.signature() | {"seed": None} | ({"start": earlier.recipe} if earlier else {})
         )
-        # A named model's language is that of its past, and no wish for this run.
-        is_inherited = earlier and self.start.trained_as and self.start.reads == earlier.language
-        is_chosen = self.start.language and not is_inherited
+        is_chosen = self.start.language is not None
         return ModelCard(
             name=self.name,
             base_model=earlier.base_model if earlier else self.start.pretrained.name,
