@@ -52,6 +52,12 @@ def test_a_translated_set_and_its_decisions_open(stored):
     assert len(load_dataset("file", path=stored / "built" / "verified.json")) == 1
 
 
+def test_a_stored_report_is_replaced_whole(stored, nativegap):
+    earlier = sets.write(stored / "tables" / "gaps.csv", "listed in .nativegap-report")
+    nativegap("report", "runs=v1/native", "hydra.run.dir=v1")
+    assert not earlier.exists()
+
+
 def test_the_cache_opens(stored):
     assert Cache(stored / "cache").fill("stage", {"a": 1}, ["key"], compute=None) == {
         "key": "value"
