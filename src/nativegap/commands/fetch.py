@@ -28,7 +28,8 @@ def run(job: Job) -> None:
                 if config.get("diagnostics"):
                     dataset.original()
     if "model" in config:
-        target = config["model"]["language"] or config["model"]["default_language"]
+        chosen = config["model"]["language"]
+        target = config["model"]["default_language"] if chosen is None else chosen
         with _unless_made_later():
             model = job.build("model")
             target = model.reads
@@ -40,7 +41,7 @@ def run(job: Job) -> None:
             else:
                 model.reader(config["device"], job.cache).warm_up()
     target = config.get("target_language", target)
-    if "translator" in config and source and target:
+    if "translator" in config and None not in (source, target):
         pair = language_code(source), language_code(target)
         translator = job.build("translator")
         if pair[0] != pair[1] and isinstance(translator, LocalTranslator):
