@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
@@ -37,16 +37,18 @@ def paired_tests(series: Sequence[Series]) -> list[dict[str, Any]]:
     return tests
 
 
-def _are_parallel(first: Series, second: Series) -> bool:
+def _are_parallel(first: Series, second: Series, shared: list[np.ndarray]) -> bool:
+    """`shared` marks each one's questions that the other has. Items are sorted by id."""
     if first.card["digest"] == second.card["digest"]:
         return True
-    ours, theirs = ({i["id"]: len(i["context"]) for i in each.items} for each in (first, second))
-    shared = [name for name in ours if name in theirs]
-    if len(shared) < 0.9 * max(len(ours), len(theirs)):  # a few ids in common are chance
+    if shared[0].sum() < 0.9 * max(map(len, shared)):  # a few ids in common are chance
         return False
     # Unrelated sets can have the same ids, but not the same long and short paragraphs.
-    lengths = np.array([(ours[name], theirs[name]) for name in shared]).T
-    return not lengths.std(axis=1).all() or bool(np.corrcoef(lengths)[0, 1] > 0.7)
+    ours, theirs = (
+        [len(item["context"]) for item in compress(each.items, own)]
+        for each, own in zip((first, second), shared, strict=True)
+    )
+    return not (np.std(ours) and np.std(theirs)) or bool(np.corrcoef(ours, theirs)[0, 1] > 0.7)
 
 
 def _test(first: Series, second: Series) -> dict[str, Any] | None:
@@ -54,7 +56,7 @@ def _test(first: Series, second: Series) -> dict[str, Any] | None:
     shared = [np.isin(own, other) for own, other in (ids, ids[::-1])]
     one_system = first.system["key"] == second.system["key"]
     seeds = [seed for seed in first.runs if seed in second.runs] if one_system else None
-    if seeds == [] or not _are_parallel(first, second):
+    if seeds == [] or not _are_parallel(first, second, shared):
         return None
     test: dict[str, Any] = {
         "on": first.name if one_system else first.dataset,
