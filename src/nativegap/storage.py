@@ -21,11 +21,11 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which becomes `path` if the block succeeds."""
     scratch = path.with_name(f".{path.name}.partial")
     path.parent.mkdir(parents=True, exist_ok=True)
-    _remove(scratch)
+    remove(scratch)
     try:
         yield scratch
         if scratch.is_dir():
-            _remove(path)
+            remove(path)
         else:
             with scratch.open("rb+") as file:
                 os.fsync(file.fileno())
@@ -38,10 +38,10 @@ def replacing(path: Path) -> Iterator[Path]:
             raise OSError(code, os.strerror(code), str(path)) from error
         raise
     finally:
-        _remove(scratch)
+        remove(scratch)
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
     else:

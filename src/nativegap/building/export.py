@@ -1,6 +1,5 @@
 """Writing the verified part of a reviewed set."""
 
-import shutil
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime
@@ -15,7 +14,7 @@ from nativegap.building.review import Review
 from nativegap.building.translated_set import with_answers
 from nativegap.data.examples import Dataset, Example
 from nativegap.data.files import write_squad
-from nativegap.storage import replacing, write_json, write_text
+from nativegap.storage import remove, replacing, write_json, write_text
 
 FORMAT_VERSION = 1
 _OUTPUTS = ("verified.json", "verified.original.json", "verified", "review.json")
@@ -58,8 +57,7 @@ def _move_export(folder: Path, destination: Path) -> None:
     for name in _OUTPUTS:
         if (folder / name).exists():
             destination.mkdir(parents=True, exist_ok=True)
-            if (destination / name).is_dir():
-                shutil.rmtree(destination / name)
+            remove(destination / name)
             (folder / name).replace(destination / name)
 
 
