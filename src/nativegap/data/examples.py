@@ -19,8 +19,10 @@ class Answer:
 
     def span_in(self, context: str) -> Span | None:
         """Where the answer is, without its padding; None if it is not at its offset."""
+        if self.start is None or self.start < 0:
+            return None
         for text in (self.text, self.text.strip()):
-            if self.start is not None and self.start >= 0 and context.startswith(text, self.start):
+            if context.startswith(text, self.start):
                 return Span(self.start, self.start + len(text)).trimmed(context)
         return None
 

@@ -22,16 +22,15 @@ def project_answers(source: Dataset, target: Dataset, aligner: Aligner, cache: C
         for example in target
         if (origin := by_id.get(example.id) or by_id.get(example.original_id))
     }
-    paired = [example for example in target if example.id in sources]
-    if not paired:
+    if not sources:
         raise UserError(
             f"{source.card.name} and {target.card.name} share no question id (they begin with "
             f"{source.examples[0].id} and {target.examples[0].id}). Give two parallel sets."
         )
     requests = {
-        example.id: (Bitext(sources[example.id].context, example.context), span)
-        for example in paired
-        if (span := sources[example.id].gold_span)
+        example.id: (Bitext(origin.context, example.context), span)
+        for example in target
+        if (origin := sources.get(example.id)) and (span := origin.gold_span)
     }
     placed = dict(zip(requests, carry(aligner, list(requests.values()), cache), strict=True))
     readings = []
